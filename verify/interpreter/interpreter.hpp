@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include <phasecl/ir/number.hpp>
+#include <phasecl/report.hpp>
+
+#include "ir/kernel.hpp"
+
+// Runs a kernel by the language's rule, on sparse memory, and watches for faults.
+namespace phasecl::verifier {
+
+using GroupId = std::array<std::int64_t, 3>;
+
+/// One leaf of one element of a buffer.
+struct Cell {
+  ir::SymbolId symbol;
+  std::int64_t element;  // row-major
+  int leaf;
+  auto operator<=>(const Cell&) const = default;
+};
+
+struct Argument {
+  std::vector<std::int64_t> extents{};  // of a buffer
+  std::vector<ir::Number> leaves{};     // of a value
+};
+
+struct Launch {
+  std::vector<Argument> arguments;                  // one for each parameter
+  std::function<ir::Number(const Cell&)> contents;  // of the global buffers at the start
+  std::vector<GroupId> groups{};                    // which to run, in order; none means all
+  std::int64_t step_limit = 10'000'000;
+  bool last_item_first = false;  // the order of items in a phase
+};
+
+/// One item's evaluation of one node.
+struct Event {
+  const ir::Node* node;  // an access's `read` or `read_run`, a `lane`, or the faulty arithmetic
+  const ir::Stmt* stmt;
+  GroupId group;
+  int item;  // the flat id
+  bool writes = false;
+  bool atomic = false;
+};
+
+struct SeenFault {
+  FaultKind kind;
+  Event event;
+  std::optional<Event> earlier;          // the other side of a race
+  std::vector<std::int64_t> subscripts;  // for a bad lane, its number
+  int leaf = 0;
+};
+
+struct Outcome {
+  enum class End : std::uint8_t { finished, launch_refused, out_of_steps, contract_broken };
+  End end = End::finished;
+  /// The first fault of each kind at each node, or pair of nodes. The run goes on after one: a bad
+  /// read or division gives zero, and a bad write is dropped.
+  std::vector<SeenFault> faults;
+  std::map<Cell, ir::Number> written;  // the global cells that were written, as they ended
+};
+
+/// Sees each access to a local or global cell. `step` is the phase, or the statement between
+/// phases.
+using AccessObserver = std::function<void(const ir::Stmt& step, const Event&, const Cell&)>;
+
+Outcome interpret(const ir::Kernel& kernel, const Launch& launch,
+                  const AccessObserver& observe = {});
+
+}  // namespace phasecl::verifier
