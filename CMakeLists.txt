@@ -1,13 +1,51 @@
 cmake_minimum_required(VERSION 3.25)
-project(phasecl VERSION 0.1.0 LANGUAGES CXX)
+project(phasecl VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "OpenCL kernels in C++, proved free of races")
 
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(GNUInstallDirs)
 find_package(Boost 1.74 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+find_package(Z3 REQUIRED)
+
+add_library(phasecl_launcher INTERFACE)
+add_library(phasecl::launcher ALIAS phasecl_launcher)
+target_compile_features(phasecl_launcher INTERFACE cxx_std_20)
+target_include_directories(phasecl_launcher INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_link_libraries(phasecl_launcher INTERFACE Boost::headers OpenCL::OpenCL Threads::Threads)
+
+# What code needs in order to include the internal headers, such as "ir/kernel.hpp".
+add_library(phasecl_internal INTERFACE)
+target_include_directories(phasecl_internal INTERFACE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(phasecl_internal INTERFACE fmt::fmt nlohmann_json::nlohmann_json)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ir/*.cpp record/*.cpp verify/*.cpp codegen/*.cpp)
 add_library(phasecl ${sources})
 add_library(phasecl::phasecl ALIAS phasecl)
-target_compile_features(phasecl PUBLIC cxx_std_20)
-target_include_directories(phasecl PUBLIC include PRIVATE .)
-target_link_libraries(phasecl PUBLIC Boost::headers PRIVATE fmt::fmt nlohmann_json::nlohmann_json z3)
+set_target_properties(phasecl PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(phasecl
+  PUBLIC phasecl::launcher
+  PRIVATE fmt::fmt z3::libz3 $<BUILD_INTERFACE:phasecl_internal>)
+# Proofs stay quick inside a project that sets no build type.
+target_compile_options(phasecl PRIVATE $<$<CONFIG:>:-O2>)
+
+add_library(phasecl_algorithms INTERFACE)
+add_library(phasecl::algorithms ALIAS phasecl_algorithms)
+target_link_libraries(phasecl_algorithms INTERFACE phasecl::phasecl)
+
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the tests and the examples" ON)
+  if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
+endif()
