@@ -51,6 +51,7 @@ struct For {
   Expr end;
   Expr step;
   Block body;
+  bool independent = false;  // in the loop form: each trip is an item, so they may run side by side
 };
 
 /// `for (;;) { header; if (!condition) break; body }`
@@ -116,6 +117,10 @@ struct Kernel {
   std::vector<Requirement> requirements;
   std::size_t local_budget = std::size_t{32} << 10;  // bytes that the passes may plan with
   Block body;
+
+  // Only the loop form sets these.
+  int groups_per_work_group = 1;    // along x
+  std::vector<SymbolId> off_stack;  // local buffers that lie in the launch's scratch memory
 
   int group_size() const { return items[0] * items[1] * items[2]; }
 
