@@ -36,11 +36,13 @@ struct Launch {
   std::vector<GroupId> groups{};                    // which to run, in order; none means all
   std::int64_t step_limit = 10'000'000;
   bool last_item_first = false;  // the order of items in a phase
+  bool as_lowered = false;       // only a `Barrier` orders items, and a pool's buffers overlap
+  bool narrow_index = false;     // a `Scalar::index` has 32 bits
 };
 
 /// One item's evaluation of one node.
 struct Event {
-  const ir::Node* node;  // an access's `read` or `read_run`, a `lane`, or the faulty arithmetic
+  const ir::Node* node;  // a `read` or `read_run`, a `lane`, faulty arithmetic, or a loop's step
   const ir::Stmt* stmt;
   GroupId group;
   int item;  // the flat id
@@ -65,8 +67,12 @@ struct Outcome {
   std::map<Cell, ir::Number> written;  // the global cells that were written, as they ended
 };
 
+/// The number of groups in each dimension, or nothing if the launcher would refuse the arguments.
+std::optional<GroupId> group_counts(const ir::Kernel& kernel,
+                                    const std::vector<Argument>& arguments);
+
 /// Sees each access to a local or global cell. `step` is the phase, or the statement between
-/// phases.
+/// phases; a read there, which every item makes, is shown for the first and the last.
 using AccessObserver = std::function<void(const ir::Stmt& step, const Event&, const Cell&)>;
 
 Outcome interpret(const ir::Kernel& kernel, const Launch& launch,
