@@ -1,0 +1,71 @@
+#include "codegen/opencl/loop_hints.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "ir/trips.hpp"
+#include "ir/walk.hpp"
+
+namespace phasecl::codegen::opencl {
+namespace {
+
+constexpr std::int64_t most_unrolled_trips = 128;
+constexpr double most_unrolled_statements = 1024;
+constexpr std::int64_t widest_vector = 16;
+
+bool picks_private_memory(const ir::Kernel& kernel, const ir::For& loop) {
+  std::set<ir::SymbolId> counting{loop.counter};
+  const auto counts = [&](const ir::Expr& e) {
+    return ir::any_node(e, [&](const ir::Node& node) { return counting.contains(node.symbol); });
+  };
+  ir::for_each_stmt(loop.body, [&](const ir::Stmt& stmt) {
+    const auto* declare = stmt.as<ir::Declare>();
+    if (declare && declare->initial && counts(declare->initial)) counting.insert(declare->symbol);
+  });
+  bool picks = false;
+  ir::for_each_node(loop.body, [&](const ir::Expr& e) {
+    if (e->op == ir::Op::lane) picks = picks || counts(e->operands[1]);
+    if (!is_read(*e) || kernel.symbols[e->symbol].is_shared()) return;
+    picks = picks || std::any_of(e->operands.begin(), e->operands.end(), counts);
+  });
+  return picks;
+}
+
+bool has_barrier(const ir::Block& block) {
+  bool found = false;
+  ir::for_each_stmt(block,
+                    [&](const ir::Stmt& stmt) { found |= stmt.as<ir::Barrier>() != nullptr; });
+  return found;
+}
+
+/// With every loop of constant length unrolled.
+double statement_count(const ir::Block& block) {
+  double count = 0;
+  for (const ir::Stmt& stmt : block) {
+    const auto* loop = stmt.as<ir::For>();
+    const double copies = loop != nullptr ? double(ir::trips_of(*loop).value_or(1)) : 1;
+    for (const ir::Block* nested : ir::blocks_of(stmt)) count += copies * statement_count(*nested);
+    ++count;
+  }
+  return count;
+}
+
+}  // namespace
+
+bool should_unroll(const ir::Kernel& kernel, const ir::For& loop, Target target) {
+  const auto trips = ir::trips_of(loop);
+  if (target == Target::cpu || !trips || *trips > most_unrolled_trips) return false;
+  // The portable form may meet a CPU's compiler, which would copy the code between barriers.
+  if (target == Target::portable)
+    return picks_private_memory(kernel, loop) && !has_barrier(loop.body);
+  return picks_private_memory(kernel, loop) ||
+         double(*trips) * statement_count(loop.body) <= most_unrolled_statements;
+}
+
+int vector_width(const ir::For& loop) {
+  const auto trips =
+      std::clamp<std::int64_t>(ir::trips_of(loop).value_or(widest_vector), 1, widest_vector);
+  return static_cast<int>(std::bit_floor(static_cast<std::uint64_t>(trips)));
+}
+
+}  // namespace phasecl::codegen::opencl
