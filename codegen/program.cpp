@@ -1,0 +1,74 @@
+#include "codegen/program.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "codegen/opencl/print.hpp"
+#include "ir/print.hpp"
+#include "ir/walk.hpp"
+
+namespace phasecl::codegen {
+namespace {
+
+/// A run of elements may be moved as one aligned vector.
+std::size_t alignment_assumed(const ir::Kernel& kernel, ir::SymbolId buffer) {
+  std::size_t alignment = ir::align_of(kernel.symbols[buffer].type);
+  ir::for_each_node(kernel.body, [&](const ir::Expr& e) {
+    if (e->op == ir::Op::read_run && e->symbol == buffer) {
+      alignment = std::max(alignment, ir::align_of(e->type));
+    }
+  });
+  return alignment;
+}
+
+void describe_parameters(launch::Program& program, const ir::Kernel& kernel) {
+  program.parameters.resize(kernel.parameter_count);
+  for (ir::SymbolId id = 0; id < kernel.parameter_count; ++id) {
+    const ir::Symbol& symbol = kernel.symbols[id];
+    launch::Parameter& parameter = program.parameters[id];
+    parameter = {.name = symbol.name,
+                 .rank = symbol.rank,
+                 .mode = symbol.mode,
+                 .size = ir::size_of(symbol.type),
+                 .alignment = std::max(parameter.alignment, alignment_assumed(kernel, id)),
+                 .is_index = symbol.type.is_scalar() && ir::is_index(symbol.type.scalar)};
+  }
+}
+
+launch::Formula formula_of(const ir::Kernel& kernel, const ir::Expr& e) {
+  return {e, ir::to_string(kernel, e)};
+}
+
+/// Without folders, so that the output is the same wherever it is built.
+std::string short_location(Location where) {
+  return fmt::format("{}:{}", std::filesystem::path(where.file).filename().string(), where.line);
+}
+
+}  // namespace
+
+void add_form(launch::Program& program, const Lowered& lowered, Target target) {
+  const ir::Kernel& kernel = lowered.kernel;
+  program.name = kernel.name;
+  program.group_size = kernel.group_size();
+  describe_parameters(program, kernel);
+
+  OpenClSource source = print_opencl(kernel, lowered.report, target);
+  launch::Form& form = program.forms.emplace_back();
+  form.target = target;
+  form.entry = std::move(source.entry);
+  form.work_group_size = source.work_group_size;
+  form.groups_per_work_group = source.groups_per_work_group;
+  form.local_bytes = lowered.report.local_bytes;
+  form.scratch_bytes = source.scratch_bytes;
+  form.extensions = std::move(source.extensions);
+  form.source = std::move(source.text);
+  for (std::size_t d = 0; d < 3; ++d) form.groups[d] = formula_of(kernel, kernel.groups[d]);
+  for (const auto& [condition, where] : kernel.requirements) {
+    form.requirements.push_back(
+        {formula_of(kernel, condition), short_location(where.line != 0 ? where : kernel.where)});
+  }
+}
+
+}  // namespace phasecl::codegen

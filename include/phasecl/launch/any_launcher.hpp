@@ -1,0 +1,88 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <phasecl/launch/device_kernel.hpp>
+
+namespace phasecl {
+
+/// For tests and benchmarks: the defaults suit the device and the launch.
+struct LaunchOptions {
+  std::optional<Target> form{};
+  bool wide = false;  // 64-bit index arithmetic in small launches too
+
+  Target target(const cl::CommandQueue& queue) const {
+    return form ? *form : target_for(launch::Queue(queue).device());
+  }
+};
+
+/// A `Launcher` without its types. Copies share the built kernel, and threads may share either.
+class AnyLauncher {
+ public:
+  AnyLauncher(const cl::CommandQueue& queue, launch::Program program,
+              const LaunchOptions& options = {})
+      : queue_(queue),
+        kernel_(std::make_shared<launch::DeviceKernel>(queue_, std::move(program),
+                                                       options.target(queue), options.wide)) {}
+
+  // A move copies, so that no launcher is left without its kernel.
+  AnyLauncher(const AnyLauncher&) = default;
+  AnyLauncher& operator=(const AnyLauncher&) = default;
+
+  const launch::Program& program() const { return kernel_->program(); }
+  const launch::Form& form() const { return kernel_->form(); }
+  const cl::CommandQueue& queue() const { return queue_.get(); }
+
+  /// Follows all that is in this queue and in the buffers' queues, and holds back what comes later
+  /// in the buffers' queues.
+  cl::Event launch(launch::Arguments arguments) const {
+    const launch::Range range = kernel_->plan(queue_, arguments);
+    const std::vector<const launch::Queue*> others = other_queues(arguments);
+    std::vector<cl::Event> earlier;
+    earlier.reserve(others.size());
+    for (const launch::Queue* other : others) earlier.push_back(other->marker());
+    if (!queue_.is_in_order()) earlier.push_back(queue_.marker());
+
+    cl::Event done = kernel_->enqueue(queue_, arguments, range, earlier);
+    if (!others.empty()) queue_.flush();
+    for (const launch::Queue* other : others) other->wait_for(done);
+    return done;
+  }
+
+  /// Waits for `events`, and adds no other order to the queue's own.
+  cl::Event launch(launch::Arguments arguments, std::span<const cl::Event> events) const {
+    return kernel_->enqueue(queue_, arguments, kernel_->plan(queue_, arguments), events);
+  }
+
+ protected:
+  void move_to(const cl::CommandQueue& queue) {
+    const launch::Queue other(queue);
+    if (other.context() != queue_.context() || other.device()() != queue_.device()()) {
+      launch::refuse(program().name, " was built for another context or device than this queue's");
+    }
+    queue_ = other;
+  }
+
+ private:
+  std::vector<const launch::Queue*> other_queues(launch::Arguments arguments) const {
+    std::vector<const launch::Queue*> queues;
+    for (const launch::Argument& argument : arguments) {
+      if (argument.buffer == nullptr || argument.buffer->empty()) continue;
+      const launch::Queue& home = argument.buffer->home();
+      const auto is_home = [&](const launch::Queue* q) { return q->handle() == home.handle(); };
+      if (!is_home(&queue_) && std::none_of(queues.begin(), queues.end(), is_home)) {
+        queues.push_back(&home);
+      }
+    }
+    return queues;
+  }
+
+  launch::Queue queue_;
+  std::shared_ptr<launch::DeviceKernel> kernel_;
+};
+
+}  // namespace phasecl

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <array>
+#include <mutex>
+#include <optional>
+#include <span>
+
+#include <phasecl/launch/build.hpp>
+#include <phasecl/launch/range.hpp>
+
+namespace phasecl::launch {
+
+/// One form of a program on one device, in both index widths. Threads may share it.
+class DeviceKernel {
+ public:
+  DeviceKernel(const Queue& queue, Program program, Target target, bool is_always_wide)
+      : program_(std::move(program)),
+        form_(program_.form_for(target)),
+        is_always_wide_(is_always_wide) {
+    check_fit(program_, form_, queue.device());
+    kernel_for(queue, /*is_small=*/true);
+  }
+
+  const Program& program() const { return program_; }
+  const Form& form() const { return form_; }
+
+  /// Makes every check, and enqueues nothing.
+  Range plan(const Queue& queue, Arguments arguments) const {
+    check_arguments(program_, arguments, queue.context());
+    return RangeFinder(program_, form_, arguments).find();
+  }
+
+  cl::Event enqueue(const Queue& queue, Arguments arguments, const Range& range,
+                    std::span<const cl::Event> events) {
+    if (range.empty()) return queue.marker(events);
+    std::array<std::size_t, 3> global = work_groups(queue, range);
+    std::optional<AnyBuffer> scratch;  // new for each launch, as launches may overlap
+    if (form_.scratch_bytes != 0) {
+      scratch.emplace(queue.get(), form_.scratch_bytes, shape(global[0]).extents);
+    }
+    std::array<std::size_t, 3> local{};
+    for (std::size_t d = 0; d < 3; ++d) global[d] *= local[d] = form_.work_group_size[d];
+    const WaitList list(events);
+    cl::Event done;
+
+    // A kernel's arguments are shared state until it is enqueued.
+    const std::lock_guard lock(mutex_);
+    const cl::Kernel& kernel = kernel_for(queue, range.is_small);
+    set_arguments(kernel, arguments, range, scratch);
+    const cl_int status =
+        clEnqueueNDRangeKernel(queue.handle(), kernel(), 3, nullptr, global.data(), local.data(),
+                               list.size(), list.data(), &done());
+    if (status != CL_SUCCESS) explain(status, kernel, queue.device(), range);
+    return done;
+  }
+
+ private:
+  std::array<std::size_t, 3> work_groups(const Queue& queue, const Range& range) const {
+    if (form_.scratch_bytes != 0) {
+      const std::size_t units = queue.device().getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
+      return {std::min<std::size_t>(units, limited_product(range.groups)), 1, 1};
+    }
+    std::array<std::size_t, 3> counts{};
+    for (std::size_t d = 0; d < 3; ++d) {
+      const std::int64_t share = form_.groups_per_work_group[d];
+      counts[d] = (range.groups[d] + share - 1) / share;
+    }
+    return counts;
+  }
+
+  const cl::Kernel& kernel_for(const Queue& queue, bool is_small) {
+    is_small = is_small && !is_always_wide_;
+    cl::Kernel& kernel = is_small ? small_ : wide_;
+    if (kernel() == nullptr) kernel = build(queue, form_, is_small);
+    return kernel;
+  }
+
+  void set_arguments(const cl::Kernel& kernel, Arguments arguments, const Range& range,
+                     const std::optional<AnyBuffer>& scratch) const {
+    cl_uint position = 0;
+    const auto set = [&](std::span<const std::byte> bytes) {
+      check(clSetKernelArg(kernel(), position++, bytes.size(), bytes.data()), "set an argument of ",
+            program_.name);
+    };
+    const auto set_each = [&](std::span<const std::int64_t> values) {
+      for (const std::int64_t& value : values) set(std::as_bytes(std::span(&value, 1)));
+    };
+    for (const Argument& argument : arguments) {
+      if (argument.buffer == nullptr) {
+        set(argument.bytes);
+      } else {
+        set(std::as_bytes(std::span(&argument.buffer->memory()(), 1)));
+        set_each(argument.buffer->extents());
+      }
+    }
+    if (form_.target == Target::cpu) set_each(range.groups);
+    if (scratch) set(std::as_bytes(std::span(&scratch->memory()(), 1)));
+  }
+
+  /// A built kernel's own limits only explain a failure: some drivers run more than they report.
+  [[noreturn]] void explain(cl_int status, const cl::Kernel& kernel, const cl::Device& device,
+                            const Range& range) const {
+    refuse("cannot launch ", program_.name, " on ", name_of(device), " with ",
+           shape_text(range.groups), " groups of ", program_.group_size,
+           " items: ", status_name(status), "; as built, it takes groups of up to ",
+           kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device), " work items, and uses ",
+           kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device), " of the device's ",
+           device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(), " bytes of local memory");
+  }
+
+  Program program_;
+  const Form& form_;
+  bool is_always_wide_;
+  std::mutex mutex_;
+  cl::Kernel small_;
+  cl::Kernel wide_;
+};
+
+}  // namespace phasecl::launch
