@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+
+#include <phasecl/algorithms/kernels/histogram.hpp>
+#include <phasecl/algorithms/runner.hpp>
+
+namespace phasecl {
+
+/// Sets each of the 256 `counts` to the number of bytes with that value, modulo 2^32.
+inline void histogram(const algorithms::Runner& queue, const Buffer<std::uint8_t>& bytes,
+                      const Buffer<unsigned>& counts) {
+  using namespace algorithms;
+  if (counts.size() != byte_values) {
+    launch::refuse("histogram: counts must have 256 elements, but has ", counts.size());
+  }
+  check_apart("histogram", bytes, counts);
+  const auto count = queue.launcher([&] { return count_bytes(tuning::histogram(queue.target())); });
+  queue.launcher([] { return clear_counts(); })(counts);
+  count(bytes, counts);
+}
+
+}  // namespace phasecl

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <phasecl/algorithms/kernels/tile.hpp>
+
+namespace phasecl::algorithms {
+
+/// A tile, combined by one item. It reads several streams side by side, in `Wide` steps: those are
+/// `T`s, or vectors of them where the order does not matter.
+template <Element Wide, Element T>
+Value<T> reduce_serially(const Tile& tile, const In<T>& x, const Value<T>& identity,
+                         const Operator<T>& op, const Operator<Wide>& wide_op) {
+  constexpr int streams = tuning::serial_streams;
+  constexpr int width = sizeof(Wide) / sizeof(T);
+  const auto steps = let("steps", (tile.end - tile.begin) / (streams * width));
+  std::vector<Var<Wide>> partial;
+  partial.reserve(streams);
+  for (int s = 0; s < streams; ++s) partial.emplace_back(var<Wide>("partial", identity).term());
+  loop(range(steps), [&](auto k) {
+    for (int s = 0; s < streams; ++s) {
+      const auto at = tile.begin + (s * steps + k) * width;
+      if constexpr (width == 1) {
+        partial[s] = wide_op(partial[s], x[at]);
+      } else {
+        partial[s] = wide_op(partial[s], load<width>(x, at));
+      }
+    }
+  });
+  for (int s = 1; s < streams; ++s) partial[0] = wide_op(partial[0], partial[s]);
+
+  auto total = var<T>("total", identity);
+  if constexpr (width == 1) {
+    total = partial[0];
+  } else {
+    for (int lane = 0; lane < width; ++lane) total = op(total, partial[0].lane(lane));
+  }
+  loop(range(tile.begin + steps * (streams * width), tile.end),
+       [&](auto at) { total = op(total, x[at]); });
+  return total;
+}
+
+template <Element T>
+Value<T> reduce_serially(const Tile& tile, const In<T>& x, const Value<T>& identity,
+                         const Operator<T>& op) {
+  if constexpr (Numeric<T>) {
+    using Wide = Vec<T, lanes_of<T>>;
+    if (op.is_sum()) return reduce_serially(tile, x, identity, op, Operator<Wide>());
+  }
+  return reduce_serially(tile, x, identity, op, op);
+}
+
+/// Combines each tile of `x`, in order.
+template <Element T>
+auto reduce_tiles(const Operator<T>& op, Tiling tiling) {
+  return kernel("reduce_tiles", in<T>("x"), out<T>("totals"), value<T>("identity"),
+                [&](Group& g, const In<T>& x, const Out<T>& totals, const Value<T>& identity) {
+                  const Tile tile = launch_tiles(g, x.size(), tiling);
+                  g.require(totals.size() == g.count());
+                  if (tile.is_serial()) {
+                    g.once([&] { totals[g.id()] = reduce_serially(tile, x, identity, op); });
+                    return;
+                  }
+                  const auto cells = load_tile(g, tile, x, identity);
+                  const auto total = group_reduce(g, reduce_runs(g, tile, cells, identity, op), op);
+                  g.once([&] { totals[g.id()] = total; });
+                });
+}
+
+}  // namespace phasecl::algorithms

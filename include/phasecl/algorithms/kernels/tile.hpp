@@ -1,0 +1,70 @@
+#pragma once
+
+#include <functional>
+
+#include <phasecl/algorithms/tuning.hpp>
+#include <phasecl/group.hpp>
+
+// The parts that kernels over one tile of a buffer share.
+namespace phasecl::algorithms {
+
+/// A group's tile: the elements from `begin` to `end`. Only the last tile is short.
+struct Tile : Tiling {
+  Value<Index> begin;
+  Value<Index> end;
+};
+
+/// Launches a group for each tile.
+inline Tile launch_tiles(const Group& g, const Value<Index>& size, Tiling tiling) {
+  g.launch(groups(ceil_div(size, tiling.size())), items(tiling.items));
+  const auto begin = let("begin", g.id() * tiling.size());
+  return {tiling, begin, let("end", min(begin + tiling.size(), size))};
+}
+
+/// Calls `visit(position in the tile)` for an item's share, with neighbours at adjacent positions.
+inline void for_striped(const Tiling& tile, const Item& i,
+                        const std::function<void(const Value<Index>&)>& visit) {
+  loop(range(tile.per_item), [&](auto k) { visit(k * tile.items + i); });
+}
+
+/// The same, with each item on a run of its own.
+inline void for_run(const Tiling& tile, const Item& i,
+                    const std::function<void(const Value<Index>&)>& visit) {
+  loop(range(tile.per_item), [&](auto k) { visit(i * tile.per_item + k); });
+}
+
+/// The tile in local memory, filled up with `padding`.
+template <Element T, ir::Mode M>
+Local<T> load_tile(const Group& g, const Tile& tile, const Array<T, 1, ir::Storage::global, M>& x,
+                   const ValueLike<T>& padding) {
+  const auto cells = g.local<T>("tile", tile.size());
+  g.phase([&](Item i) {
+    for_striped(tile, i, [&](auto at) { cells[at] = x.at_or(tile.begin + at, padding); });
+  });
+  return cells;
+}
+
+/// Each item's run, combined.
+template <Element T>
+PerItem<T> reduce_runs(const Group& g, const Tile& tile, const Local<T>& cells,
+                       const Value<T>& identity, const Operator<T>& op) {
+  const auto total = g.per_item<T>("run_total", identity);
+  g.phase([&](Item i) { for_run(tile, i, [&](auto at) { total = op(total, cells[at]); }); });
+  return total;
+}
+
+/// `atomic_store` of any element, for a subscript that comes from data.
+template <Element T, ir::Mode M>
+void scatter(Ref<T, M>&& place, const ValueLike<T>& value) {
+  if constexpr (Vector<T> || Structure<T>) {
+    detail::for_each_part<T>([&](auto part) { scatter(part(Ref<T, M>(place.term())), part(value)); });
+  } else {
+    atomic_store(std::move(place), value);
+  }
+}
+
+/// The lanes of a CPU's vector of `T`.
+template <Numeric T>
+inline constexpr int lanes_of = std::min<int>(16, tuning::vector_bytes / sizeof(T));
+
+}  // namespace phasecl::algorithms

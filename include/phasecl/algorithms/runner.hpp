@@ -1,0 +1,87 @@
+#pragma once
+
+#include <any>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include <phasecl/algorithms/workspace.hpp>
+
+namespace phasecl::algorithms {
+
+/// The same memory, with another element type or shape.
+template <class T, int Rank>
+Buffer<T, Rank> view_as(const AnyBuffer& buffer, const Shape<Rank>& shape) {
+  return {buffer.queue(), buffer.memory(), shape};
+}
+
+/// Mailboxes for one launch: it knows its own words by their upper halves, which are `stamp`.
+struct Mail {
+  Buffer<std::uint64_t, 2> boxes;
+  std::uint32_t stamp;
+};
+
+/// One call's hold on its queue's workspace. A queue converts to it.
+class Runner {
+ public:
+  Runner(const cl::CommandQueue& queue, const LaunchOptions& options = {})
+      : workspace_(Workspaces::instance().of(queue, options)), lock_(workspace_->mutex) {}
+
+  const cl::CommandQueue& queue() const { return workspace_->queue.get(); }
+  Target target() const { return *workspace_->options.form; }
+  std::size_t compute_units() const { return workspace_->compute_units; }
+  bool has_wide_vectors() const { return workspace_->float_lanes >= 16; }
+
+  /// Whether a group may wait for one with a lower id. NVIDIA's GPUs start groups in that order and
+  /// keep them running; OpenCL promises neither.
+  bool groups_may_wait() const { return target() == Target::nvidia; }
+
+  /// The kernel `make()`, proved and built. It is made again only for another `variant`, which must
+  /// tell apart all kernels that the lambda can give on this device.
+  template <std::invocable Make>
+  auto launcher(const Make& make, const std::string& variant = {}) const {
+    const auto build = [&] { return jit(make(), queue(), workspace_->options); };
+    return std::any_cast<decltype(build())>(
+        workspace_->launchers.find_or({typeid(Make), variant}, build));
+  }
+
+  /// Memory with unknown contents, which is this call's until it ends.
+  template <class T, int Rank>
+  Buffer<T, Rank> scratch(const Shape<Rank>& shape) const {
+    if (scratch_used_ == workspace_->scratch.size()) workspace_->scratch.emplace_back();
+    Buffer<std::uint8_t>& memory = workspace_->scratch[scratch_used_++];
+    const std::size_t bytes = launch::limited_product(shape.extents) * sizeof(T);
+    if (memory.size() < bytes) {
+      memory = {};  // freed first, so that the two never add up
+      memory = {queue(), uninitialized, bytes};
+    }
+    return {queue(), memory.memory(), shape};
+  }
+
+  /// A new stamp spares each launch the clearing of its mailboxes.
+  Mail mail(std::size_t groups, std::size_t words) const {
+    Workspace& space = *workspace_;
+    if (space.mailboxes.size() < groups * words ||
+        space.stamp == std::numeric_limits<std::uint32_t>::max()) {
+      space.mailboxes = {queue(), shape(groups * words)};
+      space.stamp = 0;
+    }
+    return {view_as<std::uint64_t>(space.mailboxes, shape(groups, words)), ++space.stamp};
+  }
+
+ private:
+  std::shared_ptr<Workspace> workspace_;
+  std::lock_guard<std::mutex> lock_;
+  mutable std::size_t scratch_used_ = 0;
+};
+
+/// Refuses before a first kernel writes, where only a later one would see both buffers.
+inline void check_apart(std::string_view algorithm, const AnyBuffer& a, const AnyBuffer& b) {
+  if (a.region().overlaps(b.region())) launch::refuse(algorithm, ": its buffers overlap");
+}
+
+}  // namespace phasecl::algorithms

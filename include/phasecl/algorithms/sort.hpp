@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+#include <phasecl/algorithms/kernels/sort.hpp>
+#include <phasecl/algorithms/scan.hpp>
+
+namespace phasecl {
+namespace algorithms {
+
+/// `values` is empty if there are none.
+template <std::integral Offset, SortKey K, Element V>
+void radix_sort(const Runner& run, Buffer<K> keys, Buffer<V> values) {
+  const bool has_values = !values.empty();
+  const Tiling tiling = tuning::sort(run.target(), sizeof(K) + (has_values ? sizeof(V) : 0));
+  const std::string variant = has_values ? "pairs" : "keys";
+  const auto count = run.launcher([&] { return count_digits<K, Offset>(tiling); }, variant);
+  const auto move = run.launcher([&] { return move_by_digit<K, V, Offset>(tiling, has_values); }, variant);
+
+  Buffer<K> other_keys = run.scratch<K>(shape(keys.size()));
+  Buffer<V> other_values = run.scratch<V>(shape(values.size()));
+  const auto offsets = run.scratch<Offset>(shape(digit_values, tiling.count(keys.size())));
+  const auto flat = view_as<Offset>(offsets, shape(offsets.size()));
+  // The number of passes is even, so the keys end where they began.
+  for (unsigned shift = 0; shift < 8 * sizeof(K); shift += digit_bits) {
+    count(keys, offsets, shift);
+    scan<true, Offset>(run, flat, flat, 0, {}, ScanKind::exclusive);
+    move(keys, other_keys, values, other_values, offsets, shift);
+    std::swap(keys, other_keys);
+    std::swap(values, other_values);
+  }
+}
+
+template <SortKey K, Element V>
+void sort_pairs(const Runner& run, const Buffer<K>& keys, const Buffer<V>& values) {
+  if (keys.size() < 2) return;
+  if (keys.size() <= std::size_t{1} << 31) return radix_sort<std::uint32_t>(run, keys, values);
+  radix_sort<std::int64_t>(run, keys, values);
+}
+
+}  // namespace algorithms
+
+/// Sorts upwards. -0 comes before +0, and every NaN after infinity.
+template <algorithms::SortKey K>
+void sort(const algorithms::Runner& queue, const Buffer<K>& keys) {
+  algorithms::sort_pairs(queue, keys, Buffer<K>());
+}
+
+/// Sorts the keys as `sort` does, and moves each value with its key. Equal keys keep their order.
+template <algorithms::SortKey K, Element V>
+void sort_by_key(const algorithms::Runner& queue, const Buffer<K>& keys, const Buffer<V>& values) {
+  if (values.size() != keys.size()) {
+    launch::refuse("sort_by_key: there are ", keys.size(), " keys, but ", values.size(), " values");
+  }
+  algorithms::check_apart("sort_by_key", keys, values);
+  algorithms::sort_pairs(queue, keys, values);
+}
+
+}  // namespace phasecl

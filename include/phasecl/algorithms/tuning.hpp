@@ -1,0 +1,112 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include <phasecl/target.hpp>
+
+// Every number that is chosen for speed. NVIDIA's come from an H100 and the CPU's from PoCL; the
+// portable ones keep to 256 items and 32 KB of local memory.
+namespace phasecl::algorithms {
+
+/// A group's share of a buffer. A CPU's groups have one item, which runs long loops.
+struct Tiling {
+  int items;
+  int per_item;
+
+  constexpr int size() const { return items * per_item; }
+  constexpr bool is_serial() const { return items == 1; }
+  constexpr std::size_t count(std::size_t elements) const {
+    return (elements + size() - 1) / size();
+  }
+};
+
+/// A group's share of a matrix.
+struct Block {
+  int rows;
+  int columns;
+  constexpr bool operator==(const Block&) const = default;
+};
+
+struct HistogramTuning {
+  Tiling vectors;  // of 16 bytes
+  int copies;      // of the bins
+};
+
+struct TransposeTuning {
+  Block block;
+  int items;
+};
+
+struct GemmTuning {
+  Block group;
+  Block share;  // of an item; on tensor cores, of a sub-group
+  int depth;    // columns of a, and rows of b, in one step
+
+  constexpr int shares_across() const { return group.columns / share.columns; }
+  constexpr int shares() const { return group.rows / share.rows * shares_across(); }
+};
+
+namespace tuning {
+
+inline constexpr Tiling serial{1, 1 << 17};
+/// The bytes in a CPU's vector.
+inline constexpr int vector_bytes = 64;
+/// Runs of memory that a CPU reads side by side, which keeps more loads in flight.
+inline constexpr int serial_streams = 4;
+/// Elements that a CPU filters before it writes out those that it keeps.
+inline constexpr int serial_batch = 512;
+
+/// For reduce, scan and copy_if. An odd `per_item` starts the items' runs in different banks.
+constexpr Tiling stream(Target target, std::size_t element_bytes) {
+  if (target == Target::cpu) return serial;
+  const std::size_t tile_bytes = target == Target::nvidia ? 32 << 10 : 12 << 10;
+  const int elements = static_cast<int>(tile_bytes / std::max<std::size_t>(element_bytes, 4));
+  const int items = elements >= 128 ? 128 : subgroup_size;
+  return {items, (std::max(elements / items, 1) - 1) | 1};
+}
+
+/// `element_bytes` counts a key and its value.
+constexpr Tiling sort(Target target, std::size_t element_bytes) {
+  if (target == Target::cpu) return serial;
+  const std::size_t tile_bytes = target == Target::nvidia ? 32 << 10 : 16 << 10;
+  return {256, std::max(static_cast<int>(tile_bytes / element_bytes / 256), 1)};
+}
+
+constexpr HistogramTuning histogram(Target target) {
+  if (target == Target::cpu) return {{1, 1 << 14}, 8};
+  if (target == Target::nvidia) return {{512, 64}, 32};
+  return {{256, 32}, 16};
+}
+
+constexpr Tiling copy(Target target) {
+  return target == Target::cpu ? Tiling{1, 1 << 15} : Tiling{256, 4};
+}
+
+constexpr TransposeTuning transpose(Target /*target*/, std::size_t element_bytes) {
+  const int side = element_bytes <= 4 ? 64 : element_bytes <= 16 ? 32 : 16;
+  return {{side, side}, 256};
+}
+
+constexpr GemmTuning large_gemm(std::size_t element_bytes) {
+  if (element_bytes == 4) return {{128, 128}, {8, 8}, 8};
+  return {{64, 64}, {4, 4}, 16};
+}
+/// Whether a result fills enough large blocks to keep a quarter of the device busy.
+constexpr bool suits_large_gemm(GemmTuning large, std::size_t rows, std::size_t columns,
+                                std::size_t compute_units) {
+  return (rows / large.group.rows) * (columns / large.group.columns) * 4 >= compute_units;
+}
+inline constexpr GemmTuning small_gemm{{32, 32}, {1, 4}, 32};
+inline constexpr GemmTuning tensor_gemm{{128, 128}, {128, 32}, 16};
+/// Below this depth, plain floats are more exact than the tensor cores' split products.
+inline constexpr std::size_t tensor_gemm_least_depth = 256;
+
+/// A share's sums fill most of the CPU's registers: 32 of 64 bytes, or else 16 of 32.
+constexpr GemmTuning serial_gemm(std::size_t element_bytes, bool has_wide_vectors) {
+  const int columns = static_cast<int>(vector_bytes / element_bytes) * (has_wide_vectors ? 4 : 1);
+  return {{192, columns}, {6, columns}, 128};
+}
+
+}  // namespace tuning
+}  // namespace phasecl::algorithms
