@@ -49,6 +49,7 @@ void History::compare(const Trace& trace, const Event& event, const Moment& now,
   Event earlier = trace.first;
   earlier.group = event.group;
   earlier.item = visit->item;
+  earlier.phase = visit->phase;
   collisions.push_back({FaultKind::race, earlier});
 }
 

@@ -48,6 +48,9 @@ struct Event {
   int item;  // the flat id
   bool writes = false;
   bool atomic = false;
+  std::int64_t phase =
+      0;         // a serial number for each run of a phase, or of a statement between them
+  int part = 0;  // 0, 1, ... as an access moves the leaves of its value
 };
 
 struct SeenFault {

@@ -46,7 +46,7 @@ void Machine::declare(ir::SymbolId symbol, const ir::Numbers& initial) {
 }
 
 ir::Number Machine::read(const ir::Address& address, int k, bool atomic) {
-  const Event event{address.root, stmt, group, item, false, atomic};
+  const Event event{address.root, stmt, group, item, false, atomic, memory.phase(), k};
   const std::optional<Cell> cell = locate(address, k, event);
   if (!cell) return {};
   if (!kernel_.symbols[cell->symbol].is_shared()) return variable_at(*cell);
@@ -59,7 +59,7 @@ ir::Number Machine::read(const ir::Address& address, int k, bool atomic) {
 }
 
 void Machine::write(const ir::Address& address, int k, ir::Number value, bool atomic) {
-  const Event event{address.root, stmt, group, item, true, atomic};
+  const Event event{address.root, stmt, group, item, true, atomic, memory.phase(), k};
   const std::optional<Cell> cell = locate(address, k, event);
   if (!cell) return;
   if (kernel_.symbols[cell->symbol].is_shared()) {
@@ -112,7 +112,7 @@ void Machine::touch(const Cell& cell, const ir::Address& address, int k, Event e
 }
 
 void Machine::fault(FaultKind kind, const ir::Node& node, std::int64_t lane) {
-  SeenFault seen{kind, {&node, stmt, group, item}, std::nullopt, {}};
+  SeenFault seen{kind, {&node, stmt, group, item, false, false, memory.phase()}, std::nullopt, {}};
   if (kind == FaultKind::bounds) seen.subscripts = {lane};
   add(std::move(seen));
 }

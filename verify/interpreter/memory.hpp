@@ -16,6 +16,7 @@ class Memory {
   Memory(const ir::Kernel& kernel, const Launch& launch);
 
   void start_phase();
+  std::int64_t phase() const { return local_.phase; }
   void pass(const ir::Barrier& barrier);
   /// Starts a new life of a local buffer, in which nothing has been written.
   void declare(ir::SymbolId symbol);
