@@ -37,27 +37,29 @@ inline int leaf_count(const Type& type) {
   return type.record ? static_cast<int>(leaves_of(type).size()) : type.lanes;
 }
 
-/// The leaves of a value that lies at `bytes` in a device's layout.
+/// The scalar that lies at `bytes` in a device's layout.
+inline Number decode(Scalar type, const std::byte* bytes) {
+  std::uint64_t bits = 0;
+  for (int k = 0; k < bits_of(type) / 8; ++k) {
+    bits |= std::to_integer<std::uint64_t>(bytes[k]) << (8 * k);
+  }
+  return from_bits(type, bits);
+}
+
+inline void encode(Scalar type, Number number, std::byte* bytes) {
+  const std::uint64_t bits = to_bits(type, number);
+  for (int k = 0; k < bits_of(type) / 8; ++k) bytes[k] = static_cast<std::byte>(bits >> (8 * k));
+}
+
 inline Numbers decode(const Type& type, const std::byte* bytes) {
   Numbers numbers;
-  for (const Leaf leaf : leaves_of(type)) {
-    std::uint64_t bits = 0;
-    for (int k = 0; k < bits_of(leaf.scalar) / 8; ++k) {
-      bits |= std::to_integer<std::uint64_t>(bytes[leaf.offset + k]) << (8 * k);
-    }
-    numbers.push_back(from_bits(leaf.scalar, bits));
-  }
+  for (const Leaf leaf : leaves_of(type)) numbers.push_back(decode(leaf.scalar, bytes + leaf.offset));
   return numbers;
 }
 
 inline void encode(const Type& type, const Numbers& numbers, std::byte* bytes) {
   auto number = numbers.begin();
-  for (const Leaf leaf : leaves_of(type)) {
-    const std::uint64_t bits = to_bits(leaf.scalar, *number++);
-    for (int k = 0; k < bits_of(leaf.scalar) / 8; ++k) {
-      bytes[leaf.offset + k] = static_cast<std::byte>(bits >> (8 * k));
-    }
-  }
+  for (const Leaf leaf : leaves_of(type)) encode(leaf.scalar, *number++, bytes + leaf.offset);
 }
 
 /// After a fault it goes on, with zero for the value.
