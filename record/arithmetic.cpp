@@ -64,7 +64,8 @@ Expr index_with_u64(Op op, const Expr& left, const Expr& right, Location where) 
   if (op == Op::min) return ir::select(negative, index, ir::cast(Scalar::index, in_u64(index)));
   if (index_first) return nullptr;
   if (op == Op::remainder) {
-    return ir::cast(Scalar::index, in_u64(ir::select(negative, ir::unary(Op::negate, index), index)));
+    return ir::cast(Scalar::index,
+                    in_u64(ir::select(negative, ir::unary(Op::negate, index), index)));
   }
   if (op != Op::shift_right) return nullptr;
   // The Index shift beside it has the fault, if the count is out of range.
@@ -79,7 +80,8 @@ Expr combine(Op op, const ir::Type& type, Expr left, Expr right, Location where)
   left = ir::cast(type, left);
   right = ir::cast(type, right);
   if (type.is_vector() && is_comparison(op)) {
-    return lane_mask(type, [&](int k) { return ir::binary(op, lane_at(left, k), lane_at(right, k)); });
+    return lane_mask(type,
+                     [&](int k) { return ir::binary(op, lane_at(left, k), lane_at(right, k)); });
   }
   return ir::binary(op, left, right, where);
 }
@@ -90,8 +92,9 @@ Expr fitted(Scalar to, const Expr& e) {
   }
   if (e->op == Op::cast) return fitted(to, e->operands[0]);
   const bool is_u64 = e->type.scalar == Scalar::u64;
-  const long double value = is_u64 ? static_cast<long double>(static_cast<std::uint64_t>(e->integer))
-                                   : static_cast<long double>(e->integer);
+  const long double value = is_u64
+                                ? static_cast<long double>(static_cast<std::uint64_t>(e->integer))
+                                : static_cast<long double>(e->integer);
   const int bits = to == Scalar::boolean ? 1 : ir::bits_of(to);
   const bool is_signed = to != Scalar::boolean && !ir::is_unsigned(to);
   const long double end = std::ldexp(1.0L, is_signed ? bits - 1 : bits);
@@ -189,10 +192,12 @@ Term choose(const ir::Type& type, Term condition, Term then, Term otherwise) {
   const Expr test = recorder.value_of(condition);
   const Expr a = ir::cast(type, recorder.value_of(then));
   const Expr b = ir::cast(type, recorder.value_of(otherwise));
-  if (!test->type.is_vector()) return recorder.add(ir::select(test, a, b), condition.unnamed_atomics);
+  if (!test->type.is_vector())
+    return recorder.add(ir::select(test, a, b), condition.unnamed_atomics);
   const Scalar sign = signed_like(test->type.scalar);
   const auto choose_lane = [&](int k) {
-    const Expr top_bit = ir::binary(Op::less, ir::cast(sign, lane_at(test, k)), ir::constant(sign, 0));
+    const Expr top_bit =
+        ir::binary(Op::less, ir::cast(sign, lane_at(test, k)), ir::constant(sign, 0));
     return ir::select(top_bit, lane_at(a, k), lane_at(b, k));
   };
   return recorder.add(by_lanes(type, choose_lane), condition.unnamed_atomics);

@@ -22,7 +22,8 @@ constexpr std::int64_t group_size_limit = 1 << 20;
 Expr of_arguments(const Expr& e, const char* user, bool may_count_groups) {
   Recorder& recorder = Recorder::current();
   if (!recorder.at_top_level()) {
-    recorder.refuse(fmt::format("{} stands at the top level, outside any phase, branch or loop", user));
+    recorder.refuse(
+        fmt::format("{} stands at the top level, outside any phase, branch or loop", user));
   }
   return ir::rewrite(e, [&](const Expr& node) {
     const bool is_read = ir::is_read(*node);
@@ -50,7 +51,9 @@ void check_dimension(int dimension, Location where) {
 }
 
 bool is_identifier(const std::string& name) {
-  const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; };
+  const auto is_letter = [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+  };
   return !name.empty() && is_letter(name[0]) && std::all_of(name.begin(), name.end(), [&](char c) {
     return is_letter(c) || (c >= '0' && c <= '9');
   });
@@ -68,8 +71,8 @@ Term declare_parameter(const ir::Symbol& symbol) {
   }
   for (const ir::Leaf& leaf : ir::leaves_of(symbol.type)) {
     if (leaf.scalar == ir::Scalar::boolean) {
-      recorder.refuse(fmt::format("'{}' holds a bool, whose size OpenCL leaves open: use std::uint8_t",
-                                  symbol.name));
+      recorder.refuse(fmt::format(
+          "'{}' holds a bool, whose size OpenCL leaves open: use std::uint8_t", symbol.name));
     }
   }
   const ir::SymbolId id = recorder.kernel.add(symbol);
@@ -137,7 +140,8 @@ AnyKernel::AnyKernel(const Name& name, const detail::Body& body) : name_(name.te
   detail::Recorder recorder(std::move(kernel));
   try {
     if (!detail::is_identifier(name_)) {
-      recorder.refuse("its name names a file and a class: use letters, digits and _, and no digit first");
+      recorder.refuse(
+          "its name names a file and a class: use letters, digits and _, and no digit first");
     }
     body({});
     ir_ = std::make_shared<const ir::Kernel>(recorder.finish());

@@ -16,7 +16,8 @@ Expr element_at(Term array, Terms subscripts, Location where) {
   const ir::SymbolId id = recorder.array_of(array);
   const ir::Symbol& symbol = recorder.kernel.symbols[id];
   if (symbol.storage == ir::Storage::per_item && !recorder.in_phase()) {
-    recorder.refuse(fmt::format("'{}' has values for each item: use it inside a phase", symbol.name));
+    recorder.refuse(
+        fmt::format("'{}' has values for each item: use it inside a phase", symbol.name));
   }
   std::vector<Expr> operands;
   for (const Term subscript : subscripts) operands.push_back(recorder.value_of(subscript));
@@ -60,7 +61,8 @@ Term element_or(Term array, Terms subscripts, Term fallback, Location where) {
   int axis = 0;
   for (const Expr& at : read->operands) {
     const Expr end = ir::extent(recorder.kernel, read->symbol, axis++);
-    inside = ir::binary(Op::logical_and, inside, ir::binary(Op::less_equal, ir::index_constant(0), at));
+    inside =
+        ir::binary(Op::logical_and, inside, ir::binary(Op::less_equal, ir::index_constant(0), at));
     inside = ir::binary(Op::logical_and, inside, ir::binary(Op::less, at, end));
   }
   const Term test = recorder.add(inside, recorder.unnamed_atomics(subscripts));
@@ -71,7 +73,8 @@ Term lane(Term vector, Term number, Location where) {
   Recorder& recorder = Recorder::current();
   const Expr whole = recorder.part_of(vector);
   const Expr k = recorder.value_of(number);
-  if (const auto fixed = ir::constant_value(k); fixed && (*fixed < 0 || *fixed >= whole->type.lanes)) {
+  if (const auto fixed = ir::constant_value(k);
+      fixed && (*fixed < 0 || *fixed >= whole->type.lanes)) {
     recorder.refuse(fmt::format("a vector of {} lanes has no lane {}", whole->type.lanes, *fixed));
   }
   return add_part(vector, ir::lane(whole, k, where), recorder.unnamed_atomics({vector, number}));

@@ -73,8 +73,9 @@ Recorder::Size Recorder::size_of(const ir::Expr& e) {
     size = {std::max(size.depth, part.depth + 1), size.nodes + part.nodes};
   }
   if (size.depth > expression_depth_limit || size.nodes > operation_limit) {
-    refuse(fmt::format("an expression may be {} operations deep and {} large: name its parts with let",
-                       expression_depth_limit, operation_limit));
+    refuse(
+        fmt::format("an expression may be {} operations deep and {} large: name its parts with let",
+                    expression_depth_limit, operation_limit));
   }
   return sizes_[e] = size;
 }
@@ -125,7 +126,8 @@ ir::Expr Recorder::place_of(Term term) {
   ir::Expr place = part_of(term);
   const ir::Symbol& symbol = kernel.symbols[ir::root_of(place)->symbol];
   if (symbol.is_shared() && !in_phase()) {
-    refuse(fmt::format("'{}' is written outside a phase: put this in g.phase or g.once", symbol.name));
+    refuse(
+        fmt::format("'{}' is written outside a phase: put this in g.phase or g.once", symbol.name));
   }
   if (symbol.storage == ir::Storage::group && in_phase()) {
     refuse(

@@ -23,11 +23,12 @@ void emit_simple(Node node, Location where) {
 
 ir::SymbolId add_variable(std::string_view name, const ir::Type& type, ir::Mode mode) {
   Recorder& recorder = Recorder::current();
-  return recorder.kernel.add({.name = std::string(name),
-                              .type = type,
-                              .storage = recorder.in_phase() ? ir::Storage::item : ir::Storage::group,
-                              .mode = mode,
-                              .where = recorder.mark({})});
+  return recorder.kernel.add(
+      {.name = std::string(name),
+       .type = type,
+       .storage = recorder.in_phase() ? ir::Storage::item : ir::Storage::group,
+       .mode = mode,
+       .where = recorder.mark({})});
 }
 
 Expr declare(std::string_view name, const Expr& initial, ir::Mode mode) {
@@ -38,8 +39,9 @@ Expr declare(std::string_view name, const Expr& initial, ir::Mode mode) {
 
 bool reads(const Expr& e, const std::function<bool(const ir::Symbol&)>& test) {
   const ir::Kernel& kernel = Recorder::current().kernel;
-  return ir::any_node(
-      e, [&](const ir::Node& node) { return ir::is_read(node) && test(kernel.symbols[node.symbol]); });
+  return ir::any_node(e, [&](const ir::Node& node) {
+    return ir::is_read(node) && test(kernel.symbols[node.symbol]);
+  });
 }
 
 /// Between phases, a read of changing memory is a step of its own, so that a barrier can follow it.
@@ -67,9 +69,10 @@ Term declare_array(ir::Symbol symbol, ir::Storage storage, const Expr& initial) 
   auto bytes = static_cast<std::int64_t>(ir::size_of(symbol.type));
   for (const std::int64_t extent : symbol.extents) {
     if (extent < 1 || extent > array_bytes_limit / bytes) {
-      recorder.refuse(fmt::format("'{}' has the extent {}: each is at least 1, and an array takes at "
-                                  "most {} bytes",
-                                  symbol.name, extent, array_bytes_limit));
+      recorder.refuse(
+          fmt::format("'{}' has the extent {}: each is at least 1, and an array takes at "
+                      "most {} bytes",
+                      symbol.name, extent, array_bytes_limit));
     }
     bytes *= extent;
   }
@@ -227,14 +230,15 @@ void loop(ir::Steps steps, Term begin, Term end, Term step, const Body& body, Lo
   Recorder& recorder = Recorder::current();
   recorder.mark(where);
   recorder.unnamed_atomics({begin, end, step});
-  ir::For stmt{-1, steps, loop_bound("begin", begin), loop_bound("end", end),
-               loop_bound("step", step), {}};
+  ir::For stmt{
+      -1, steps, loop_bound("begin", begin), loop_bound("end", end), loop_bound("step", step), {}};
   const bool doubles = steps == ir::Steps::doubling;
   if (ir::constant_value(doubles ? stmt.begin : stmt.step).value_or(1) < 1) {
     recorder.refuse(doubles ? "doubling must begin at 1 or more"
                             : "a range's step must be 1 or more: to go down, use end - 1 - k");
   }
-  stmt.counter = add_variable(steps == ir::Steps::range ? "k" : "stride", ir::Scalar::index, ir::Mode::in);
+  stmt.counter =
+      add_variable(steps == ir::Steps::range ? "k" : "stride", ir::Scalar::index, ir::Mode::in);
   recorder.start(where);
   stmt.body = recorder.record_block(
       body, [&] { return recorder.add(ir::read(recorder.kernel, stmt.counter)); }, false);

@@ -47,7 +47,7 @@ struct ValueParameter {
 
 template <class P>
 concept Parameter = std::same_as<P, ValueParameter<typename P::Type>> ||
-                    std::same_as<P, BufferParameter<typename P::Type, P::rank, P::mode>>;
+    std::same_as<P, BufferParameter<typename P::Type, P::rank, P::mode>>;
 
 /// A global buffer that the kernel only reads.
 template <class T, int Rank = 1>

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,11 @@
 
 namespace phasecl {
 
+namespace verifier {
+struct Launch;
+}
+
+enum class Colour : std::uint8_t { off, on };
 enum class Verdict : std::uint8_t { proved, refuted, unknown };
 enum class FaultKind : std::uint8_t { race, group_race, bounds, uninitialized, division, overflow };
 enum class Fence : std::uint8_t { local, global, both };
@@ -41,6 +47,7 @@ struct Witness {
   std::vector<Actor> actors;  // one for each site
   std::vector<std::int64_t> subscripts;
   std::string element;  // such as "p[1].y"; empty for arithmetic
+  std::shared_ptr<const verifier::Launch> launch;
 };
 
 struct Fault {
@@ -74,7 +81,8 @@ struct Report {
   std::vector<std::string> not_proved;   // what rests on atomic_store, a primitive or a contract
   std::vector<PassNote> passes;
 
-  std::string text() const;
+  /// Faults take the compiler's form, `file:line: error:`, with the source lines marked.
+  std::string text(Colour colour = Colour::off) const;
   std::string json() const;
 };
 

@@ -11,8 +11,8 @@ concept Numeric = std::is_arithmetic_v<T> && !std::same_as<T, bool> && sizeof(T)
 
 /// One of OpenCL's vectors, with its size and alignment: three lanes take the room of four.
 template <Numeric T, int N>
-  requires(N == 2 || N == 3 || N == 4 || N == 8 || N == 16)
-struct alignas(sizeof(T) * (N == 3 ? 4 : N)) Vec {
+requires(N == 2 || N == 3 || N == 4 || N == 8 ||
+         N == 16) struct alignas(sizeof(T) * (N == 3 ? 4 : N)) Vec {
   using Lane = T;
   static constexpr int width = N;
 

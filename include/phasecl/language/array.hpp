@@ -17,7 +17,8 @@ auto split_last(const Use& use, const Subscript& first, Rest&&... rest) {
   return [&]<std::size_t... K>(std::index_sequence<K...>) {
     return use(Terms{first.term, Subscript(std::get<K>(std::move(list)), first.where).term...},
                std::get<sizeof...(K)>(std::move(list)));
-  }(std::make_index_sequence<sizeof...(Rest) - 1>{});
+  }
+  (std::make_index_sequence<sizeof...(Rest) - 1>{});
 }
 
 template <int Rank, class... More>
@@ -96,8 +97,8 @@ Value<Vec<T, N>> load(const Array<T, Rank, S, M>& array, detail::Subscript first
   static_assert(M != ir::Mode::out, "phasecl: an out buffer cannot be read: declare it inout");
   detail::check_subscripts<Rank, More...>();
   return Value<Vec<T, N>>(detail::run(
-      array.term(), N, {first.term, detail::Subscript(std::forward<More>(more), first.where).term...},
-      first.where));
+      array.term(), N,
+      {first.term, detail::Subscript(std::forward<More>(more), first.where).term...}, first.where));
 }
 
 /// `store(array, subscripts..., vector)`: to consecutive elements of the last axis.

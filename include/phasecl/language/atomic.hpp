@@ -14,19 +14,18 @@ Term atomic_on(P&& place, Terms operands, Location where) {
   static_assert(IsRef<P>, "phasecl: an atomic works on a buffer's element, such as bins[k]");
   static_assert(Op == ir::AtomicOp::store || !WriteOnly<P>,
                 "phasecl: this atomic reads its element: declare the buffer inout");
-  constexpr bool takes_float = Op == ir::AtomicOp::add || Op == ir::AtomicOp::store;
-  static_assert(
-      (std::integral<T> && sizeof(T) >= 4) || (takes_float && std::same_as<T, float>),
-      "phasecl: atomics take 32- and 64-bit integers, and float for atomic_add and atomic_store");
+  static_assert((std::integral<T> && sizeof(T) >= 4) || (Op == ir::AtomicOp::store && Numeric<T>) ||
+                    (Op == ir::AtomicOp::add && std::same_as<T, float>),
+                "phasecl: atomics take 32- and 64-bit integers, and atomic_add takes float too");
   return atomic(Op, place_term(std::forward<P>(place)), operands, where);
 }
 
 }  // namespace detail
 
-#define PHASECL_ATOMIC(name, op)                                                          \
-  template <Device P>                                                                     \
-  auto name(P&& place, detail::Given<detail::TypeOf<P>> value) {                          \
-    return Value<detail::TypeOf<P>>(                                                      \
+#define PHASECL_ATOMIC(name, op)                                                                 \
+  template <Device P>                                                                            \
+  auto name(P&& place, detail::Given<detail::TypeOf<P>> value) {                                 \
+    return Value<detail::TypeOf<P>>(                                                             \
         detail::atomic_on<ir::AtomicOp::op>(std::forward<P>(place), {value.term}, value.where)); \
   }
 PHASECL_ATOMIC(atomic_add, add)

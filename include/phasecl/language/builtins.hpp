@@ -33,8 +33,9 @@ auto builtin(A&&... operands) {
   using T = typename EitherOfAll<A...>::Type;
   static_assert(!OnFloats || std::floating_point<Lane<T>>,
                 "phasecl: this function takes floats: write cast<float>(value)");
-  static_assert(OnFloats || (Numeric<Lane<T>> && std::integral<Lane<T>>),
-                "phasecl: this function takes integers of a fixed width: write cast<unsigned>(value)");
+  static_assert(
+      OnFloats || (Numeric<Lane<T>> && std::integral<Lane<T>>),
+      "phasecl: this function takes integers of a fixed width: write cast<unsigned>(value)");
   return Value<T>(call(Function, type_of<T>(),
                        {convert(type_of<T>(), term_for_either<T>(std::forward<A>(operands)))...}));
 }
@@ -49,7 +50,7 @@ concept IntegerOperand = Device<A> && Integer<Lane<TypeOf<A>>>;
 // The second overload of each is more constrained than the standard library's, and so beats it.
 #define PHASECL_EXTREME(name, op)                                               \
   template <class A, class B>                                                   \
-    requires Operands<A, B>                                                     \
+  requires Operands<A, B>                                                       \
   auto name(A&& a, B&& b) {                                                     \
     return detail::extreme<ir::Op::op>(std::forward<A>(a), std::forward<B>(b)); \
   }                                                                             \
@@ -65,7 +66,7 @@ PHASECL_EXTREME(fmax, max)
 
 /// `min(max(a, low), high)`, which has a meaning even if `low > high`.
 template <class A, class Low, class High>
-  requires Operands<A, Low, High>
+requires Operands<A, Low, High>
 auto clamp(A&& a, Low&& low, High&& high) {
   using T = typename detail::EitherOfAll<A, Low, High>::Type;
   const auto operand = []<class B>(B&& b) {
@@ -81,7 +82,7 @@ auto clamp(const A& a, const A& low, const A& high) {
 
 /// The quotient, rounded up.
 template <class A, class B>
-  requires Operands<A, B>
+requires Operands<A, B>
 auto ceil_div(A&& a, B&& b, Location where = Location::here()) {
   return detail::arithmetic<ir::Op::ceil_divide>(std::forward<A>(a), std::forward<B>(b), where);
 }
@@ -90,11 +91,10 @@ constexpr auto ceil_div(A a, B b) {
   return a / b + (a % b != 0 && (a % b > 0) == (b > 0) ? 1 : 0);
 }
 
-#define PHASECL_FUNCTION(name, count, on_floats)                                           \
-  template <class... A>                                                                    \
-    requires(sizeof...(A) == (count) && Operands<A...>)                                    \
-  auto name(A&&... operands) {                                                             \
-    return detail::builtin<ir::Builtin::name, on_floats>(std::forward<A>(operands)...);    \
+#define PHASECL_FUNCTION(name, count, on_floats)                                        \
+  template <class... A>                                                                 \
+  requires(sizeof...(A) == (count) && Operands<A...>) auto name(A&&... operands) {      \
+    return detail::builtin<ir::Builtin::name, on_floats>(std::forward<A>(operands)...); \
   }
 #define PHASECL_ON_ONE_FLOAT(name) PHASECL_FUNCTION(name, 1, true)
 #define PHASECL_ON_TWO_FLOATS(name) PHASECL_FUNCTION(name, 2, true)
@@ -102,20 +102,21 @@ constexpr auto ceil_div(A a, B b) {
 #define PHASECL_ON_ONE_INTEGER(name) PHASECL_FUNCTION(name, 1, false)
 #define PHASECL_ON_TWO_INTEGERS(name) PHASECL_FUNCTION(name, 2, false)
 #define PHASECL_ON_THREE_INTEGERS(name) PHASECL_FUNCTION(name, 3, false)
-#define PHASECL_ON_FLOAT_AND_INT(name)                                                       \
-  template <detail::FloatOperand A, Operand B>                                               \
-  auto name(A&& a, B&& b) {                                                                  \
-    using T = detail::TypeOf<A>;                                                             \
-    return Value<T>(detail::call(ir::Builtin::name, type_of<T>(),                            \
-                                 {detail::term_of(std::forward<A>(a)),                       \
-                                  detail::term_as<detail::WithLane<T, int>>(std::forward<B>(b))})); \
+#define PHASECL_ON_FLOAT_AND_INT(name)                                                  \
+  template <detail::FloatOperand A, Operand B>                                          \
+  auto name(A&& a, B&& b) {                                                             \
+    using T = detail::TypeOf<A>;                                                        \
+    return Value<T>(                                                                    \
+        detail::call(ir::Builtin::name, type_of<T>(),                                   \
+                     {detail::term_of(std::forward<A>(a)),                              \
+                      detail::term_as<detail::WithLane<T, int>>(std::forward<B>(b))})); \
   }
-#define PHASECL_FLOAT_GIVES(name, Result)                                            \
-  template <detail::FloatOperand A>                                                  \
-  auto name(A&& a) {                                                                 \
-    using T = detail::TypeOf<A>;                                                     \
-    return Value<Result>(detail::call(ir::Builtin::name, type_of<Result>(),          \
-                                      {detail::term_of(std::forward<A>(a))}));       \
+#define PHASECL_FLOAT_GIVES(name, Result)                                      \
+  template <detail::FloatOperand A>                                            \
+  auto name(A&& a) {                                                           \
+    using T = detail::TypeOf<A>;                                               \
+    return Value<Result>(detail::call(ir::Builtin::name, type_of<Result>(),    \
+                                      {detail::term_of(std::forward<A>(a))})); \
   }
 #define PHASECL_TESTS_FLOAT(name) PHASECL_FLOAT_GIVES(name, detail::Truth<T>)
 
@@ -149,7 +150,7 @@ PHASECL_FLOAT_GIVES(ilogb, detail::Exponent<T>)
 
 /// As in OpenCL, the distance between two data integers is unsigned.
 template <class A, class B>
-  requires Operands<A, B>
+requires Operands<A, B>
 auto abs_diff(A&& a, B&& b) {
   using T = detail::Either<A, B>;
   const Value<T> left = std::forward<A>(a);
@@ -173,7 +174,7 @@ auto abs(A&& a) {
 
 /// Each bit from `b` where `mask` has a one, else from `a`.
 template <class A, class B, class Mask>
-  requires Operands<A, B, Mask>
+requires Operands<A, B, Mask>
 auto bitselect(const A& a, const B& b, const Mask& mask) {
   using T = typename detail::EitherOfAll<A, B, Mask>::Type;
   return cast<T>((Value<T>(a) & ~Value<T>(mask)) | (Value<T>(b) & Value<T>(mask)));
@@ -181,12 +182,10 @@ auto bitselect(const A& a, const B& b, const Mask& mask) {
 
 // OpenCL defines these only where they agree with the plain operators.
 template <class A, class B>
-  requires Operands<A, B>
-auto mul24(A&& a, B&& b) {
-  return std::forward<A>(a) * std::forward<B>(b);
-}
+requires Operands<A, B>
+auto mul24(A&& a, B&& b) { return std::forward<A>(a) * std::forward<B>(b); }
 template <class A, class B, class C>
-  requires Operands<A, B, C>
+requires Operands<A, B, C>
 auto mad24(A&& a, B&& b, C&& c) {
   return std::forward<A>(a) * std::forward<B>(b) + std::forward<C>(c);
 }

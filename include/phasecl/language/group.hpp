@@ -55,7 +55,8 @@ template <Operand X, Operand Y = int, Operand Z = int>
 Items items(X x, Y y = 1, Z z = 1) {
   static_assert(HostInteger<X> && HostInteger<Y> && HostInteger<Z>,
                 "phasecl: a group's size is a host integer: make the kernel a function of it");
-  return {{static_cast<std::int64_t>(x), static_cast<std::int64_t>(y), static_cast<std::int64_t>(z)}};
+  return {
+      {static_cast<std::int64_t>(x), static_cast<std::int64_t>(y), static_cast<std::int64_t>(z)}};
 }
 
 /// What `g.local` fills a new buffer with.
@@ -101,7 +102,8 @@ ir::Symbol array_symbol(const Name& name, const Rest&... rest) {
                       .rank = Rank,
                       .extents = {array_extent(std::get<K>(std::tie(rest...)))...},
                       .where = name.where};
-  }(std::make_index_sequence<Rank>{});
+  }
+  (std::make_index_sequence<Rank>{});
 }
 
 template <class... Rest>
@@ -174,8 +176,9 @@ class Group {
   auto per_item_array(const Name& name, const Rest&... rest) const {
     constexpr int rank = static_cast<int>(sizeof...(Rest)) - 1;
     static_assert(rank >= 1, "phasecl: give a per-item array's extents, then its initial value");
-    return PerItemArray<T, rank>(detail::declare_per_item(
-        detail::array_symbol<T, rank>(name, rest...), detail::term_as<T>(detail::last_of(rest...))));
+    return PerItemArray<T, rank>(
+        detail::declare_per_item(detail::array_symbol<T, rank>(name, rest...),
+                                 detail::term_as<T>(detail::last_of(rest...))));
   }
 
   /// Every item finishes a phase before any item starts the next.

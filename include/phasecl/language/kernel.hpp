@@ -65,20 +65,20 @@ auto record_kernel(const Name& name, Function& body, const P&... parameters) {
                 "inout or value");
   static_assert(std::invocable<Function&, Group&, HandleFor<P>&...>,
                 "phasecl: a kernel's body takes Group& and then one handle for each parameter");
-  return Kernel<P...>(name, BodyOf([&](Term) {
-                        Group group;
-                        // Braces fix the order in which the parameters are declared.
-                        boost::hana::basic_tuple<HandleFor<P>...> handles{handle_for(parameters)...};
-                        boost::hana::unpack(handles, [&](auto&... all) { body(group, all...); });
-                      }));
+  return Kernel<P...>(
+      name, BodyOf([&](Term) {
+        Group group;
+        // Braces fix the order in which the parameters are declared.
+        boost::hana::basic_tuple<HandleFor<P>...> handles{handle_for(parameters)...};
+        boost::hana::unpack(handles, [&](auto&... all) { body(group, all...); });
+      }));
 }
 
 }  // namespace detail
 
 /// `kernel(name, parameters..., body)` runs `body(Group&, handles...)` once, to record a kernel.
 template <class... Rest>
-  requires(sizeof...(Rest) >= 1)
-auto kernel(const Name& name, Rest... rest) {
+requires(sizeof...(Rest) >= 1) auto kernel(const Name& name, Rest... rest) {
   namespace hana = boost::hana;
   const auto pointers = hana::make_tuple(&rest...);
   return hana::unpack(hana::drop_back(pointers), [&](const auto*... parameters) {

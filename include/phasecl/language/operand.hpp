@@ -36,7 +36,7 @@ concept Device = std::derived_from<detail::Plain<A>, detail::Handle>;
 
 template <class A>
 concept HostInteger = std::integral<detail::Plain<A>> ||
-                      (std::is_enum_v<detail::Plain<A>> && std::convertible_to<A, int>);
+    (std::is_enum_v<detail::Plain<A>>&& std::convertible_to<A, int>);
 
 /// A device value, or a constant from the host.
 template <class A>
@@ -64,10 +64,14 @@ using TypeOf = typename decltype(type_held<Plain<A>>())::type;
 
 /// Host integers, and choices among them, fit in wherever their values do.
 template <class A>
-concept FitsByValue = HostInteger<A> || requires { requires Plain<A>::is_host_choice; };
+concept FitsByValue = HostInteger<A> || requires {
+  requires Plain<A>::is_host_choice;
+};
 
 template <class A>
-concept WriteOnly = requires { requires Plain<A>::mode == ir::Mode::out; };
+concept WriteOnly = requires {
+  requires Plain<A>::mode == ir::Mode::out;
+};
 
 /// The term as it is. An atomic's result has a name once it is an lvalue.
 template <Device A>

@@ -86,15 +86,15 @@ void change(P&& place, const Change<Op, TypeOf<P>>& by) {
 
 }  // namespace detail
 
-#define PHASECL_ARITHMETIC(symbol, op)                                                  \
-  template <class A, class B>                                                           \
-    requires Operands<A, B>                                                             \
-  auto operator symbol(A&& a, B&& b) {                                                  \
-    return detail::arithmetic<ir::Op::op>(std::forward<A>(a), std::forward<B>(b));      \
-  }                                                                                     \
-  template <Device P>                                                                   \
+#define PHASECL_ARITHMETIC(symbol, op)                                                   \
+  template <class A, class B>                                                            \
+  requires Operands<A, B>                                                                \
+  auto operator symbol(A&& a, B&& b) {                                                   \
+    return detail::arithmetic<ir::Op::op>(std::forward<A>(a), std::forward<B>(b));       \
+  }                                                                                      \
+  template <Device P>                                                                    \
   void operator symbol##=(P&& place, detail::Change<ir::Op::op, detail::TypeOf<P>> by) { \
-    detail::change(std::forward<P>(place), by);                                         \
+    detail::change(std::forward<P>(place), by);                                          \
   }
 PHASECL_ARITHMETIC(+, add)
 PHASECL_ARITHMETIC(-, subtract)
@@ -108,11 +108,11 @@ PHASECL_ARITHMETIC(|, bit_or)
 PHASECL_ARITHMETIC(^, bit_xor)
 #undef PHASECL_ARITHMETIC
 
-#define PHASECL_TEST(symbol, function, op, first, second)                     \
-  template <class A, class B>                                                 \
-    requires Operands<A, B>                                                   \
-  auto operator symbol(A&& a, B&& b) {                                        \
-    return detail::function<ir::Op::op>(std::forward<decltype(first)>(first), \
+#define PHASECL_TEST(symbol, function, op, first, second)                        \
+  template <class A, class B>                                                    \
+  requires Operands<A, B>                                                        \
+  auto operator symbol(A&& a, B&& b) {                                           \
+    return detail::function<ir::Op::op>(std::forward<decltype(first)>(first),    \
                                         std::forward<decltype(second)>(second)); \
   }
 PHASECL_TEST(<, comparison, less, a, b)
@@ -164,14 +164,16 @@ void operator--(P&& place, int) {
   --std::forward<P>(place);
 }
 
-/// As `?:`: the operand that is not chosen is not read. A vector of conditions chooses lane by lane.
+/// As `?:`: the operand that is not chosen is not read. A vector of conditions chooses lane by
+/// lane.
 template <Operand C, Operand A, Operand B>
 auto select(C&& condition, A&& then, B&& otherwise) {
   using namespace detail;
   using Chosen = Either<A, B>;
   constexpr bool spreads = Vector<TypeOf<C>> && !Vector<Chosen>;
-  using T = std::conditional_t<spreads, WithLane<TypeOf<C>, std::conditional_t<spreads, Chosen, int>>,
-                               Chosen>;
+  using T =
+      std::conditional_t<spreads, WithLane<TypeOf<C>, std::conditional_t<spreads, Chosen, int>>,
+                         Chosen>;
   Term test;
   if constexpr (Vector<TypeOf<C>>) {
     static_assert(width<TypeOf<C>> == width<T>, "phasecl: select needs a condition for each lane");

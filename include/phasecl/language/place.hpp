@@ -14,15 +14,19 @@ class Ref;
 namespace detail {
 
 template <class P>
-concept IsRef = requires { Plain<P>::mode; };
+concept IsRef = requires {
+  Plain<P>::mode;
+};
 template <class P>
-concept IsVariable = requires { requires Plain<P>::is_variable; };
+concept IsVariable = requires {
+  requires Plain<P>::is_variable;
+};
 
 /// Only a fresh `a[i]` is the element: under a name it is a copy, as in plain C++.
 template <class P>
 concept Place = (IsRef<P> && std::same_as<P, Plain<P>>) ||
-                (IsVariable<P> && (!std::is_const_v<std::remove_reference_t<P>> ||
-                                   Plain<P>::is_handle));
+                (IsVariable<P> &&
+                 (!std::is_const_v<std::remove_reference_t<P>> || Plain<P>::is_handle));
 
 template <class P>
 constexpr ir::Mode mode_of() {
@@ -70,9 +74,9 @@ class Lanes : public Value<T> {
   auto lane(Subscript k) const& { return lane_of(static_cast<const Self&>(*this), k); }
   auto lane(Subscript k) && { return lane_of(static_cast<Self&&>(*this), k); }
 
-#define PHASECL_LANE(name, k)                                                        \
-  auto name(Location at = Location::here())& { return lane({k, at}); }               \
-  auto name(Location at = Location::here()) const& { return lane({k, at}); }         \
+#define PHASECL_LANE(name, k)                                                \
+  auto name(Location at = Location::here())& { return lane({k, at}); }       \
+  auto name(Location at = Location::here()) const& { return lane({k, at}); } \
   auto name(Location at = Location::here())&& { return std::move(*this).lane({k, at}); }
   PHASECL_LANE(x, 0)
   PHASECL_LANE(y, 1)
@@ -146,7 +150,7 @@ Var<T> var(detail::Given<T> initial) {
 
 /// A struct's member.
 template <Device Whole, Structure S, Element Member>
-  requires std::same_as<detail::TypeOf<Whole>, S>
+requires std::same_as<detail::TypeOf<Whole>, S>
 auto field(Whole&& whole, Member S::*member, Location where = Location::here()) {
   const S object{};
   std::size_t number = 0;

@@ -54,9 +54,9 @@ constexpr bool holds() {
   } else if constexpr (std::same_as<From, Index>) {
     return holds<std::int64_t, To>();
   } else {
-    return (std::integral<From> || std::floating_point<To>)&&(!Limits::is_signed ||
-                                                              std::is_signed_v<To>) &&
-           Limits::digits <= std::numeric_limits<To>::digits;
+    return (std::integral<From> || std::floating_point<To>)&&(
+               !Limits::is_signed || std::is_signed_v<To>)&&Limits::digits <=
+           std::numeric_limits<To>::digits;
   }
 }
 

@@ -15,8 +15,8 @@ class Value : public detail::Handle {
   explicit Value(detail::Term term) : Handle(term) {}
 
   template <Operand A>
-    requires(!std::same_as<detail::Plain<A>, Value>)
-  Value(A&& operand) : Handle(detail::snapshot(detail::term_as<T>(std::forward<A>(operand)))) {}
+  requires(!std::same_as<detail::Plain<A>, Value>) Value(A&& operand)
+      : Handle(detail::snapshot(detail::term_as<T>(std::forward<A>(operand)))) {}
 
   Value(const Value& other) : Handle(detail::snapshot(detail::bare_term(other))) {}
   Value(Value&& other) : Handle(detail::snapshot(other.term())) {}
@@ -85,8 +85,8 @@ Value<T> cast(A&& operand) {
 
 /// The same bits as another type: OpenCL's `as_type`.
 template <class T, Operand A>
-  requires Numeric<detail::Lane<T>> && Numeric<detail::Lane<detail::TypeOf<A>>>
-Value<T> as(A&& operand) {
+requires Numeric<detail::Lane<T>> && Numeric<detail::Lane<detail::TypeOf<A>>> Value<T> as(
+    A&& operand) {
   static_assert(sizeof(T) == sizeof(detail::TypeOf<A>),
                 "phasecl: as<T> keeps the bits, so the sizes must be equal: use cast<T>");
   return Value<T>(detail::reinterpret(type_of<T>(), detail::term_of(std::forward<A>(operand))));

@@ -30,8 +30,7 @@ auto top_bit_set(const A& a) {
 
 /// A vector of these lanes. Of host numbers alone, it is a host `Vec`.
 template <Operand... A>
-  requires(sizeof...(A) >= 2)
-auto vec(A&&... lanes) {
+requires(sizeof...(A) >= 2) auto vec(A&&... lanes) {
   using T = typename detail::EitherOfAll<A...>::Type;
   static_assert(Numeric<T>, "phasecl: a Vec holds numbers, but no Index or bool: cast the lanes");
   using Result = Vec<T, sizeof...(A)>;
@@ -45,7 +44,7 @@ auto vec(A&&... lanes) {
 }
 
 template <detail::VectorOperand A, detail::VectorOperand B>
-  requires Operands<A, B>
+requires Operands<A, B>
 auto dot(A&& a, B&& b) {
   const auto products = std::forward<A>(a) * std::forward<B>(b);
   return detail::fold_lanes<detail::width<detail::TypeOf<A>>>(
@@ -53,7 +52,7 @@ auto dot(A&& a, B&& b) {
 }
 
 template <detail::VectorOperand A, detail::VectorOperand B>
-  requires Operands<A, B>
+requires Operands<A, B>
 auto cross(const A& left, const B& right) {
   using T = detail::Arithmetic<A, B>;
   const Value<T> a = left;
@@ -70,40 +69,34 @@ auto cross(const A& left, const B& right) {
 }
 
 template <detail::FloatOperand A>
-  requires detail::VectorOperand<A>
-auto length(const A& a) {
-  return sqrt(dot(a, a));
-}
+requires detail::VectorOperand<A>
+auto length(const A& a) { return sqrt(dot(a, a)); }
 
 template <detail::VectorOperand A, detail::VectorOperand B>
-  requires Operands<A, B>
-auto distance(const A& a, const B& b) {
-  return length(a - b);
-}
+requires Operands<A, B>
+auto distance(const A& a, const B& b) { return length(a - b); }
 template <detail::VectorOperand A>
-  requires Device<A>
+requires Device<A>
 auto distance(A a, A b) {  // beats std::distance
   return length(a - b);
 }
 
 /// A vector of zeros stays as it is.
 template <detail::FloatOperand A>
-  requires detail::VectorOperand<A>
+requires detail::VectorOperand<A>
 auto normalize(const A& a) {
   const auto size = length(a);
   return select(size == 0, a, a / size);
 }
 
 template <detail::IntegerOperand A>
-  requires detail::VectorOperand<A>
-Value<bool> any(const A& a) {
+requires detail::VectorOperand<A> Value<bool> any(const A& a) {
   return detail::fold_lanes<detail::width<detail::TypeOf<A>>>(
       detail::top_bit_set(a), [](auto found, auto next) { return found || next; });
 }
 
 template <detail::IntegerOperand A>
-  requires detail::VectorOperand<A>
-Value<bool> all(const A& a) {
+requires detail::VectorOperand<A> Value<bool> all(const A& a) {
   return detail::fold_lanes<detail::width<detail::TypeOf<A>>>(
       detail::top_bit_set(a), [](auto found, auto next) { return found && next; });
 }
