@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(phasecl VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "OpenCL kernels in C++, proved free of races")
 
@@ -9,6 +9,7 @@ endif()
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
 find_package(Boost 1.74 REQUIRED)
+find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenCL REQUIRED)
@@ -29,7 +30,10 @@ target_include_directories(phasecl_internal INTERFACE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(phasecl_internal INTERFACE fmt::fmt nlohmann_json::nlohmann_json)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ir/*.cpp record/*.cpp verify/*.cpp codegen/*.cpp)
-add_library(phasecl ${sources})
+file(GLOB generator_sources CONFIGURE_DEPENDS codegen/generator/*.cpp)
+list(REMOVE_ITEM sources ${generator_sources})
+
+add_library(phasecl STATIC ${sources})
 add_library(phasecl::phasecl ALIAS phasecl)
 set_target_properties(phasecl PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(phasecl
@@ -42,10 +46,32 @@ add_library(phasecl_algorithms INTERFACE)
 add_library(phasecl::algorithms ALIAS phasecl_algorithms)
 target_link_libraries(phasecl_algorithms INTERFACE phasecl::phasecl)
 
+# Linked with a file of kernels, this is their generator; linked with none, it gathers the results.
+add_library(phasecl_generator_main STATIC ${generator_sources})
+add_library(phasecl::generator_main ALIAS phasecl_generator_main)
+target_link_libraries(phasecl_generator_main
+  PUBLIC phasecl::phasecl
+  PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:phasecl_internal>)
+
+add_executable(phasecl_gather codegen/generator/main.cpp)
+add_executable(phasecl::gather ALIAS phasecl_gather)
+target_link_libraries(phasecl_gather PRIVATE phasecl::generator_main phasecl_internal)
+
+include(PhaseclAddKernels)
+
+option(PHASECL_INSTALL "Add phasecl's install rules" ${PROJECT_IS_TOP_LEVEL})
+if(PHASECL_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests and the examples" ON)
+  option(PHASECL_EXAMPLES "Build the examples even without the tests" OFF)
+  enable_testing()
+  if(BUILD_TESTING OR PHASECL_EXAMPLES)
+    add_subdirectory(examples)
+  endif()
   if(BUILD_TESTING)
-    enable_testing()
     add_subdirectory(tests)
   endif()
 endif()

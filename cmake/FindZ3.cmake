@@ -11,4 +11,11 @@ if(Z3_FOUND AND NOT TARGET z3::libz3)
   set_target_properties(z3::libz3 PROPERTIES
     IMPORTED_LOCATION "${Z3_LIBRARY}"
     INTERFACE_INCLUDE_DIRECTORIES "${Z3_INCLUDE_DIR}")
+
+  # conda-forge's z3 needs the newer C++ library that is installed beside it.
+  cmake_path(GET Z3_LIBRARY PARENT_PATH z3_folder)
+  if(EXISTS "${z3_folder}/libstdc++.so" AND NOT z3_folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
+    target_link_libraries(z3::libz3 INTERFACE "${z3_folder}/libstdc++.so")
+  endif()
+  unset(z3_folder)
 endif()

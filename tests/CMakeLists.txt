@@ -12,7 +12,7 @@ function(phasecl_add_suite name)
   set_target_properties(test_${name} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
   # A name that doctest's filter cannot match would otherwise pass, having run nothing.
-  doctest_discover_tests(test_${name} TEST_PREFIX "${name}: "
+  doctest_discover_tests(test_${name} TEST_PREFIX "${name}/"
     PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 " TIMEOUT 300)
 endfunction()
 

@@ -4,11 +4,39 @@
 #include <mutex>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include <phasecl/launch/build.hpp>
 #include <phasecl/launch/range.hpp>
 
 namespace phasecl::launch {
+
+/// Sizes seldom change from one launch to the next. Not setting them again pays for the checks.
+class BuiltKernel {
+ public:
+  explicit BuiltKernel(cl::Kernel kernel)
+      : kernel_(std::move(kernel)), sizes_(kernel_.getInfo<CL_KERNEL_NUM_ARGS>(), -1) {}
+
+  const cl::Kernel& get() const { return kernel_; }
+
+  void set(cl_uint position, std::span<const std::byte> bytes) {
+    check(clSetKernelArg(kernel_(), position, bytes.size(), bytes.data()), "set an argument");
+  }
+
+  void set(cl_uint position, const cl::Buffer& memory) {
+    set(position, std::as_bytes(std::span(&memory(), 1)));
+  }
+
+  void set_size(cl_uint position, std::int64_t size) {
+    if (sizes_.at(position) == size) return;
+    set(position, std::as_bytes(std::span(&size, 1)));
+    sizes_[position] = size;
+  }
+
+ private:
+  cl::Kernel kernel_;
+  std::vector<std::int64_t> sizes_;
+};
 
 /// One form of a program on one device, in both index widths. Threads may share it.
 class DeviceKernel {
@@ -45,12 +73,12 @@ class DeviceKernel {
 
     // A kernel's arguments are shared state until it is enqueued.
     const std::lock_guard lock(mutex_);
-    const cl::Kernel& kernel = kernel_for(queue, range.is_small);
+    BuiltKernel& kernel = kernel_for(queue, range.is_small);
     set_arguments(kernel, arguments, range, scratch);
     const cl_int status =
-        clEnqueueNDRangeKernel(queue.handle(), kernel(), 3, nullptr, global.data(), local.data(),
-                               list.size(), list.data(), &done());
-    if (status != CL_SUCCESS) explain(status, kernel, queue.device(), range);
+        clEnqueueNDRangeKernel(queue.handle(), kernel.get()(), 3, nullptr, global.data(),
+                               local.data(), list.size(), list.data(), &done());
+    if (status != CL_SUCCESS) explain(status, kernel.get(), queue.device(), range);
     return done;
   }
 
@@ -68,33 +96,29 @@ class DeviceKernel {
     return counts;
   }
 
-  const cl::Kernel& kernel_for(const Queue& queue, bool is_small) {
+  BuiltKernel& kernel_for(const Queue& queue, bool is_small) {
     is_small = is_small && !is_always_wide_;
-    cl::Kernel& kernel = is_small ? small_ : wide_;
-    if (kernel() == nullptr) kernel = build(queue, form_, is_small);
-    return kernel;
+    std::optional<BuiltKernel>& kernel = is_small ? small_ : wide_;
+    if (!kernel) kernel.emplace(build(queue, form_, is_small));
+    return *kernel;
   }
 
-  void set_arguments(const cl::Kernel& kernel, Arguments arguments, const Range& range,
+  void set_arguments(BuiltKernel& kernel, Arguments arguments, const Range& range,
                      const std::optional<AnyBuffer>& scratch) const {
     cl_uint position = 0;
-    const auto set = [&](std::span<const std::byte> bytes) {
-      check(clSetKernelArg(kernel(), position++, bytes.size(), bytes.data()), "set an argument of ",
-            program_.name);
-    };
-    const auto set_each = [&](std::span<const std::int64_t> values) {
-      for (const std::int64_t& value : values) set(std::as_bytes(std::span(&value, 1)));
+    const auto set_sizes = [&](std::span<const std::int64_t> sizes) {
+      for (const std::int64_t size : sizes) kernel.set_size(position++, size);
     };
     for (const Argument& argument : arguments) {
       if (argument.buffer == nullptr) {
-        set(argument.bytes);
+        kernel.set(position++, argument.bytes);
       } else {
-        set(std::as_bytes(std::span(&argument.buffer->memory()(), 1)));
-        set_each(argument.buffer->extents());
+        kernel.set(position++, argument.buffer->memory());
+        set_sizes(argument.buffer->extents());
       }
     }
-    if (form_.target == Target::cpu) set_each(range.groups);
-    if (scratch) set(std::as_bytes(std::span(&scratch->memory()(), 1)));
+    if (form_.target == Target::cpu) set_sizes(range.groups);
+    if (scratch) kernel.set(position, scratch->memory());
   }
 
   /// A built kernel's own limits only explain a failure: some drivers run more than they report.
@@ -112,8 +136,8 @@ class DeviceKernel {
   const Form& form_;
   bool is_always_wide_;
   std::mutex mutex_;
-  cl::Kernel small_;
-  cl::Kernel wide_;
+  std::optional<BuiltKernel> small_;
+  std::optional<BuiltKernel> wide_;
 };
 
 }  // namespace phasecl::launch

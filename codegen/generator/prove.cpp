@@ -1,0 +1,120 @@
+#include "codegen/generator/prove.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <future>
+#include <optional>
+
+#include <phasecl/error.hpp>
+
+#include "codegen/generator/header.hpp"
+#include "codegen/generator/json.hpp"
+#include "codegen/generator/names.hpp"
+#include "codegen/program.hpp"
+
+namespace phasecl::generator {
+namespace {
+
+Place place_of(Location where, std::string label = {}) {
+  return {where.file, where.line, std::move(label)};
+}
+
+/// A `UsageError` reads "file:line: error: message".
+Outcome misuse(const std::string& kernel, Place where, std::string message) {
+  constexpr std::string_view mark = ": error: ";
+  const std::size_t end = message.find(mark);
+  if (const std::size_t colon = message.rfind(':', end - 1);
+      end != std::string::npos && colon != std::string::npos) {
+    where = {message.substr(0, colon), std::atoi(&message[colon + 1])};
+    message.erase(0, end + mark.size());
+  }
+  return failure(kernel, where, "usage", message);
+}
+
+Outcome not_proved(const ir::Kernel& kernel, const Report& report, const Place& where) {
+  Outcome outcome{kernel.name, where, {}, report.text(), report.text(Colour::on)};
+  for (const Fault& fault : report.faults) {
+    Finding& finding = outcome.findings.emplace_back();
+    finding.rule = name_of(fault.kind);
+    finding.message = fault.cure.empty() ? fault.message : fault.message + "\n" + fault.cure;
+    for (const Site& site : fault.sites) {
+      finding.places.push_back(place_of(site.where, site.action + " " + site.expression));
+    }
+    if (finding.places.empty()) finding.places.push_back(where);
+  }
+  if (outcome.findings.empty()) outcome.findings.push_back({"unknown", outcome.errors, {where}});
+  outcome.files[kernel.name + ".json"] = report.json();
+  return outcome;
+}
+
+Outcome prove(const ir::Kernel& kernel, const Place& where, const std::string& name_space) {
+  std::vector<Target> targets = {Target::portable, Target::cpu};
+  if (codegen::has_nvidia_form(kernel)) targets.push_back(Target::nvidia);
+
+  launch::Program program;
+  Report portable_report;
+  for (const Target target : targets) {
+    const codegen::Lowered lowered = codegen::lower(kernel, target);
+    if (lowered.report.verdict != Verdict::proved) return not_proved(kernel, lowered.report, where);
+    codegen::add_form(program, lowered, target);
+    if (target == Target::portable) portable_report = lowered.report;
+  }
+
+  Outcome outcome{kernel.name, where};
+  for (const launch::Form& form : program.forms) {
+    outcome.files[source_file(kernel.name, form.target)] = form.source;
+  }
+  outcome.files[kernel.name + ".json"] = print_json(kernel, portable_report, program);
+  outcome.launcher = print_launcher(kernel, program, name_space);
+  return outcome;
+}
+
+/// No kernel's failure keeps the others from being reported.
+Outcome try_to_prove(const AnyKernel& kernel, const Place& where, const std::string& name_space) {
+  try {
+    const ir::Kernel& recorded = kernel.ir();
+    if (is_cpp_name(recorded.name)) return prove(recorded, where, name_space);
+    return failure(recorded.name, where, "usage",
+                   fmt::format("the kernel's name \"{}\" cannot name its class and files: use "
+                               "letters, digits and '_', and no C++ keyword",
+                               recorded.name));
+  } catch (const UsageError& error) {
+    return misuse(kernel.name(), where, error.what());
+  } catch (const std::exception& error) {
+    return failure(kernel.name(), where, "internal", error.what());
+  }
+}
+
+}  // namespace
+
+std::vector<Outcome> prove_all(const std::vector<Export>& kernels, const std::string& name_space,
+                               unsigned jobs) {
+  // The user's code runs on one thread.
+  std::vector<Outcome> outcomes(kernels.size());
+  std::vector<std::optional<AnyKernel>> made(kernels.size());
+  for (std::size_t k = 0; k < kernels.size(); ++k) {
+    try {
+      made[k] = kernels[k].make();
+    } catch (const std::exception& error) {
+      outcomes[k] = failure("", place_of(kernels[k].where), "usage",
+                            fmt::format("making this kernel threw: {}", error.what()));
+    }
+  }
+
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t k = next++; k < kernels.size(); k = next++) {
+      if (made[k]) outcomes[k] = try_to_prove(*made[k], place_of(kernels[k].where), name_space);
+    }
+  };
+  std::vector<std::future<void>> helpers;
+  while (helpers.size() + 1 < std::min<std::size_t>(jobs, kernels.size())) {
+    helpers.push_back(std::async(std::launch::async, work));
+  }
+  work();
+  for (std::future<void>& helper : helpers) helper.get();
+  return outcomes;
+}
+
+}  // namespace phasecl::generator

@@ -1,0 +1,48 @@
+#include <phasecl/jit.hpp>
+
+#include "support.hpp"
+
+using namespace phasecl;
+
+TEST_CASE("jit proves, builds and launches") {
+  const auto scale = kernel(
+      "scale", inout<float>("x"), value<float>("by"), value<Index>("first"),
+      [](Group& g, auto x, auto by, auto first) {
+        g.launch(groups(x.size() - first), items(1));
+        g.require(first <= x.size());
+        g.once([&] { x[first + g.id()] *= by; });
+      });
+  const cl::CommandQueue queue = default_queue();
+  const auto run = jit(scale, queue);
+  CHECK(run.form().target == target_for(test_device()));
+
+  const Buffer<float> x(queue, {1, 2, 3});
+  run(x, 2, 1);
+  CHECK(x.read() == std::vector<float>{1, 4, 6});
+  CHECK_REFUSED(run(x, 2.0f, 4), "first = 4");
+}
+
+TEST_CASE("jit refuses a race and a misuse") {
+  const auto racy = kernel("racy", out<int>("y"), [](Group& g, auto y) {
+    g.launch(groups(1), items(2));
+    g.require(y.size() == 1);
+    g.phase([&](Item i) { y[0] = cast<int>(i); });
+  });
+  CHECK_THROWS_AS(jit(racy, default_queue()), ProofError);
+  CHECK_THROWS_AS(jit(kernel("no_launch", [](Group&) {}), default_queue()), UsageError);
+}
+
+TEST_CASE("arrays that are too large for a stack get scratch memory") {
+  const auto large = kernel("large", inout<int>("x"), [](Group& g, auto x) {
+    g.launch(groups(x.size() / 64), items(64));
+    auto own = g.per_item_array<int>("own", 2048, 1);
+    g.phase([&](Item i) { own[x[i.global()] & 2047] = x[i.global()]; });
+    g.phase([&](Item i) { x[i.global()] = own[x[i.global()] & 2047] + own[2047]; });
+  });
+  const cl::CommandQueue queue = default_queue();
+  const auto run = jit(large, queue, {.form = Target::cpu});
+  CHECK(run.form().scratch_bytes > 0);
+  const Buffer<int> x(queue, counting(64 * 9));
+  run(x);
+  CHECK(x.read() == counting(64 * 9, 1));
+}
