@@ -74,9 +74,13 @@ Code atomic(Context& context, const ir::Atomic& atomic) {
   for (const ir::Expr& operand : atomic.operands) arguments.push_back(exact(context, operand));
 
   const bool only_moves = atomic.op == AtomicOp::load || atomic.op == AtomicOp::store;
-  if (context.target == Target::nvidia && only_moves) {
-    if (space == "__global ") return call(relaxed_move(context, atomic.op, type), arguments);
-    // PTX defines a volatile access as a relaxed atomic one.
+  const bool is_narrow = bits_of(type.scalar) < 32;
+  if (only_moves && context.target == Target::nvidia && space == "__global " && !is_narrow) {
+    return call(relaxed_move(context, atomic.op, type), arguments);
+  }
+  // PTX defines a volatile access as a relaxed atomic one, and a CPU moves an aligned scalar in one
+  // piece. For narrow types OpenCL has nothing else.
+  if (only_moves && (context.target != Target::portable || is_narrow)) {
     const Code cell = prefix("*", c_cast("volatile " + space + name + '*', arguments[0]));
     return atomic.op == AtomicOp::load ? cell : Code{cell.text + " = " + arguments[1].text};
   }
