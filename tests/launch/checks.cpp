@@ -16,6 +16,18 @@ TEST_CASE("a failed requirement is named with its values, and nothing runs") {
       built::dot_rows{queue}(a, a, Buffer<float>(queue, 4)), "g.count() = 5, a.extent(0) = 5");
 }
 
+TEST_CASE("a launch is checked again whenever its sizes differ from the last one's") {
+  const cl::CommandQueue queue = default_queue();
+  const Buffer<int> x(queue, counting(100)), y(queue, 100);
+  const built::shift run(queue);
+  run(Buffer<int>(queue, 1), y, 0, 0);
+  run(x, y, 0, 0);
+  CHECK(y.read() == counting(100));
+  for (int repeat = 0; repeat < 2; ++repeat) CHECK_REFUSED(run(x, y, 1, 0), "offset = 1");
+  run(x, y, 0, 0);
+  CHECK_REFUSED(run(x, Buffer<int>(queue, 99), 0, 0), "y.size() = 99");
+}
+
 TEST_CASE("an integer argument must fit its parameter") {
   const cl::CommandQueue queue = default_queue();
   const Buffer<int> x(queue, 1), y(queue, 2);

@@ -40,14 +40,13 @@ class AnyLauncher {
   /// Follows all that is in this queue and in the buffers' queues, and holds back what comes later
   /// in the buffers' queues.
   cl::Event launch(launch::Arguments arguments) const {
-    const launch::Range range = kernel_->plan(queue_, arguments);
     const std::vector<const launch::Queue*> others = other_queues(arguments);
-    std::vector<cl::Event> earlier;
-    earlier.reserve(others.size());
-    for (const launch::Queue* other : others) earlier.push_back(other->marker());
-    if (!queue_.is_in_order()) earlier.push_back(queue_.marker());
-
-    cl::Event done = kernel_->enqueue(queue_, arguments, range, earlier);
+    cl::Event done = kernel_->launch(queue_, arguments, [&] {
+      std::vector<cl::Event> earlier;
+      if (!queue_.is_in_order()) earlier.push_back(queue_.marker());
+      for (const launch::Queue* other : others) earlier.push_back(other->marker());
+      return earlier;
+    });
     if (!others.empty()) queue_.flush();
     for (const launch::Queue* other : others) other->wait_for(done);
     return done;
@@ -55,7 +54,7 @@ class AnyLauncher {
 
   /// Waits for `events`, and adds no other order to the queue's own.
   cl::Event launch(launch::Arguments arguments, std::span<const cl::Event> events) const {
-    return kernel_->enqueue(queue_, arguments, kernel_->plan(queue_, arguments), events);
+    return kernel_->launch(queue_, arguments, [&] { return events; });
   }
 
  protected:

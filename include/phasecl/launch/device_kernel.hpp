@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <phasecl/launch/build.hpp>
-#include <phasecl/launch/range.hpp>
+#include <phasecl/launch/range_memo.hpp>
 
 namespace phasecl::launch {
 
@@ -52,15 +52,20 @@ class DeviceKernel {
   const Program& program() const { return program_; }
   const Form& form() const { return form_; }
 
-  /// Makes every check, and enqueues nothing.
-  Range plan(const Queue& queue, Arguments arguments) const {
+  /// Makes every check before it asks for the events to wait for, or enqueues anything.
+  cl::Event launch(const Queue& queue, Arguments arguments, const std::invocable auto& get_events) {
     check_arguments(program_, arguments, queue.context());
-    return RangeFinder(program_, form_, arguments).find();
+    // A kernel's arguments are shared state until it is enqueued.
+    const std::lock_guard lock(mutex_);
+    const Range range = ranges_.find(arguments);
+    if (range.empty()) return queue.marker(get_events());
+    BuiltKernel& kernel = kernel_for(queue, range.is_small);
+    return enqueue(queue, kernel, arguments, range, WaitList(get_events()));
   }
 
-  cl::Event enqueue(const Queue& queue, Arguments arguments, const Range& range,
-                    std::span<const cl::Event> events) {
-    if (range.empty()) return queue.marker(events);
+ private:
+  cl::Event enqueue(const Queue& queue, BuiltKernel& kernel, Arguments arguments,
+                    const Range& range, const WaitList& list) const {
     std::array<std::size_t, 3> global = work_groups(queue, range);
     std::optional<AnyBuffer> scratch;  // new for each launch, as launches may overlap
     if (form_.scratch_bytes != 0) {
@@ -68,13 +73,9 @@ class DeviceKernel {
     }
     std::array<std::size_t, 3> local{};
     for (std::size_t d = 0; d < 3; ++d) global[d] *= local[d] = form_.work_group_size[d];
-    const WaitList list(events);
-    cl::Event done;
 
-    // A kernel's arguments are shared state until it is enqueued.
-    const std::lock_guard lock(mutex_);
-    BuiltKernel& kernel = kernel_for(queue, range.is_small);
     set_arguments(kernel, arguments, range, scratch);
+    cl::Event done;
     const cl_int status =
         clEnqueueNDRangeKernel(queue.handle(), kernel.get()(), 3, nullptr, global.data(),
                                local.data(), list.size(), list.data(), &done());
@@ -82,7 +83,6 @@ class DeviceKernel {
     return done;
   }
 
- private:
   std::array<std::size_t, 3> work_groups(const Queue& queue, const Range& range) const {
     if (form_.scratch_bytes != 0) {
       const std::size_t units = queue.device().getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
@@ -91,7 +91,7 @@ class DeviceKernel {
     std::array<std::size_t, 3> counts{};
     for (std::size_t d = 0; d < 3; ++d) {
       const std::int64_t share = form_.groups_per_work_group[d];
-      counts[d] = (range.groups[d] + share - 1) / share;
+      counts[d] = share == 1 ? range.groups[d] : (range.groups[d] + share - 1) / share;
     }
     return counts;
   }
@@ -136,6 +136,7 @@ class DeviceKernel {
   const Form& form_;
   bool is_always_wide_;
   std::mutex mutex_;
+  RangeMemo ranges_{program_, form_};
   std::optional<BuiltKernel> small_;
   std::optional<BuiltKernel> wide_;
 };

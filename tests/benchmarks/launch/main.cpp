@@ -8,6 +8,12 @@ namespace {
 
 constexpr int batch = 200;
 
+struct Job {
+  const char* name;
+  bool waits;
+  int offsets;  // with more than one, a size differs from each launch to the next
+};
+
 void compare_launches(const bench::Options& options, bench::Tables& tables) {
   const cl::CommandQueue queue = phasecl::default_queue();
   const phasecl::Buffer<int> x(queue, 64), y(queue, 128), bare_y(queue, 128);
@@ -16,14 +22,14 @@ void compare_launches(const bench::Options& options, bench::Tables& tables) {
   cl::Kernel kernel = phasecl::launch::build(phasecl::launch::Queue(queue), form, true);
   const cl::NDRange range(form.work_group_size[0], 1, 1);
 
-  const auto checked = [&](int k) { run(x, y, k % 64, k); };
-  const auto bare = [&](int k) {
+  const auto checked = [&](int offset, int add) { run(x, y, offset, add); };
+  const auto bare = [&](int offset, int add) {
     kernel.setArg(0, x.memory());
     kernel.setArg(1, cl_long{64});
     kernel.setArg(2, bare_y.memory());
     kernel.setArg(3, cl_long{128});
-    kernel.setArg(4, cl_long{k % 64});
-    kernel.setArg(5, k);
+    kernel.setArg(4, cl_long{offset});
+    kernel.setArg(5, add);
     if (form.target == phasecl::Target::cpu) {
       for (cl_uint d = 0; d < 3; ++d) kernel.setArg(6 + d, cl_long{1});
     }
@@ -31,22 +37,25 @@ void compare_launches(const bench::Options& options, bench::Tables& tables) {
   };
 
   tables.fact("device", phasecl::launch::description_of(queue.getInfo<CL_QUEUE_DEVICE>()));
-  tables.start("microseconds a launch", {"timed until", "bare", "phasecl", "ratio"});
-  for (const bool waits : {false, true}) {
+  tables.start("microseconds a launch", {"job", "bare", "phasecl", "ratio"});
+  for (const Job job :
+       {Job{"same sizes, enqueued", false, 1}, Job{"same sizes, finished", true, 1},
+        Job{"new sizes, enqueued", false, 64}, Job{"new sizes, finished", true, 64}}) {
+    if (!options.wants(job.name)) continue;
     const auto contender = [&](const auto& launch) -> bench::Contender {
       const auto run_batch = [&] {
-        for (int k = 1; k <= batch; ++k) launch(k);
-        if (waits) queue.finish();
+        for (int k = 1; k <= batch; ++k) launch(k % job.offsets, k);
+        if (job.waits) queue.finish();
       };
       return {run_batch, [&] { queue.finish(); }};
     };
     const std::vector<double> seconds =
         bench::median_seconds({contender(bare), contender(checked)}, options.seconds);
-    if (y.read() != bare_y.read() || y.read()[batch % 64] != batch) {
+    if (y.read() != bare_y.read() || y.read()[batch % job.offsets] != batch) {
       throw std::runtime_error("the outputs are wrong");
     }
-    tables.row({waits ? "finished" : "enqueued", seconds[0] * 1e6 / batch, seconds[1] * 1e6 / batch,
-                seconds[1] / seconds[0]});
+    tables.row(
+        {job.name, seconds[0] * 1e6 / batch, seconds[1] * 1e6 / batch, seconds[1] / seconds[0]});
   }
 }
 
