@@ -74,6 +74,13 @@ class Interpreter {
     const bool is_narrow =
         launch_.narrow_index && kernel_.symbols[loop.counter].type.scalar == ir::Scalar::index;
     const ir::Exact highest = ir::highest_of(is_narrow ? ir::Scalar::i32 : ir::Scalar::index);
+    if (loop.independent && launch_.last_item_first && begin < end) {
+      for (std::int64_t k = begin + (end - 1 - begin) / step * step; k >= begin; k -= step) {
+        machine_.declare(loop.counter, {{k}});
+        run(loop.body);
+      }
+      return;
+    }
     for (ir::Exact k = begin; is_halving ? k >= 1 : k < end;) {
       machine_.declare(loop.counter, {{static_cast<std::int64_t>(k)}});
       run(loop.body);
