@@ -31,6 +31,7 @@ ir::Kernel to_loop_form(ir::Kernel kernel, std::vector<PassNote>& notes) {
   run("join_shared_loops", join_shared_loops, "loops that the items share, made one loop");
   run("loop_over_items", loop_over_items, "phases made loops over the items");
   run("unroll_loops", unroll_loops, "loops unrolled");
+  run("follow_variables", follow_variables, "while loops unrolled");
   run("copy_for_whole_tiles", copy_for_whole_tiles, "phases with a path free of edge checks");
   run("nest_by_period", nest_by_period, "item loops split by a period of the id");
   run("sink_item_loops", sink_item_loops, "guards and loops moved out of an item loop");

@@ -21,6 +21,10 @@ int loop_over_items(ir::Kernel& kernel);
 /// Unrolls short loops, so that `i < s` has a constant bound and an item loop is innermost.
 int unroll_loops(ir::Kernel& kernel);
 
+/// Puts in the constants that variables such as a stride hold, and unrolls the short `while` loops
+/// that they control.
+int follow_variables(ir::Kernel& kernel);
+
 /// Gives each nest a copy without edge checks, for the groups that lie wholly inside the data.
 int copy_for_whole_tiles(ir::Kernel& kernel);
 
