@@ -57,6 +57,18 @@ add_executable(phasecl_gather codegen/generator/main.cpp)
 add_executable(phasecl::gather ALIAS phasecl_gather)
 target_link_libraries(phasecl_gather PRIVATE phasecl::generator_main phasecl_internal)
 
+# Most of a file's compile time goes into headers, so compiling each folder as one is much faster.
+option(PHASECL_UNITY "Compile each folder of phasecl as one translation unit" ON)
+foreach(source IN LISTS sources generator_sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(RELATIVE_PATH folder)
+  string(MAKE_C_IDENTIFIER "${folder}" group)
+  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+endforeach()
+set_source_files_properties(codegen/generator/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_target_properties(phasecl phasecl_generator_main PROPERTIES
+  UNITY_BUILD ${PHASECL_UNITY} UNITY_BUILD_MODE GROUP)
+
 include(PhaseclAddKernels)
 
 option(PHASECL_INSTALL "Add phasecl's install rules" ${PROJECT_IS_TOP_LEVEL})

@@ -10,7 +10,8 @@ function(phasecl_add_suite name)
   add_executable(test_${name} ${ARGN})
   target_link_libraries(test_${name} PRIVATE test_main phasecl::algorithms phasecl_internal)
   set_target_properties(test_${name} PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests"
+    UNITY_BUILD ${PHASECL_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   # A name that doctest's filter cannot match would otherwise pass, having run nothing.
   doctest_discover_tests(test_${name} TEST_PREFIX "${name}/"
     PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 " TIMEOUT 300)

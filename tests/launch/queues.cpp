@@ -100,5 +100,9 @@ TEST_CASE("100000 launches leak nothing") {
   const std::size_t before = resident_bytes();
   launch_many(100'000);
   CHECK(y.read().at(0) == 100'000);
+#ifdef __SANITIZE_ADDRESS__
+  (void)before;  // it holds freed memory back, and reports leaks itself
+#else
   CHECK(resident_bytes() < before + 2'000'000);  // the smallest allocation, leaked, is 3.2 MB
+#endif
 }
