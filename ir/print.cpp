@@ -119,7 +119,7 @@ class ExpressionText {
       case Op::ceil_divide: return function("ceil_div", node);
       case Op::min: return function("min", node);
       case Op::max: return function("max", node);
-      case Op::select: return function("select", node);
+      case Op::select: return select_text(node);
       case Op::call: return function(name_of(node.builtin), node);
       default: return infix(node);
     }
@@ -166,6 +166,26 @@ class ExpressionText {
     return {node.operands.empty() ? name : name + "[" + list(node) + "]"};
   }
 
+  /// Whether a `select` is what `at_or` records.
+  bool is_checked_read(const Node& select) const {
+    const Node& read = *select.operands[1];
+    if (read.op != Op::read || read.operands.empty()) return false;
+    Expr inside = boolean_constant(true);
+    for (int axis = 0; const Expr& at : read.operands) {
+      const Expr end = extent(kernel_, read.symbol, axis++);
+      inside = binary(Op::logical_and, inside, binary(Op::less_equal, index_constant(0), at));
+      inside = binary(Op::logical_and, inside, binary(Op::less, at, end));
+    }
+    return same(inside, select.operands[0]);
+  }
+
+  Text select_text(const Node& node) const {
+    if (!is_checked_read(node)) return function("select", node);
+    const Node& read = *node.operands[1];
+    return {fmt::format("{}.at_or({}, {})", name_of(kernel_, read.symbol), list(read),
+                        of(node.operands[2]).text)};
+  }
+
   std::string lane_name(const Expr& number) const {
     const std::int64_t lane = constant_value(number).value_or(-1);
     if (lane >= 0 && lane < 4) return fmt::format("{}()", "xyzw"[lane]);
@@ -181,17 +201,20 @@ class ExpressionText {
   }
 
   Text infix(const Node& node) const {
-    const Text sign = infix_operator(node.op);
+    Text sign = infix_operator(node.op);
+    // The IR has no `>`, but people write a constant last.
+    const bool is_turned = sign.binding == Binding::relation && constant_value(node.operands[0]);
+    if (is_turned) sign.text.front() = '>';
     // Few readers know how bit operators, or && within ||, bind; compilers warn of it too.
     const bool is_bitwise = sign.binding == Binding::shift ||
                             (sign.binding >= Binding::bit_or && sign.binding <= Binding::bit_and);
     const Binding tighter = is_bitwise                             ? Binding::prefix
                             : sign.binding <= Binding::logical_and ? Binding::equality
                                                                    : Binding(int(sign.binding) + 1);
-    const Text left = of(node.operands[0]);
+    const Text left = of(node.operands[is_turned ? 1 : 0]);
     const bool chains = left.binding == sign.binding;
     return {fmt::format("{} {} {}", chains ? left.text : left.within(tighter), sign.text,
-                        of(node.operands[1]).within(tighter)),
+                        of(node.operands[is_turned ? 0 : 1]).within(tighter)),
             sign.binding};
   }
 
