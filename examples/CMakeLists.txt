@@ -6,13 +6,18 @@ if(NOT TARGET phasecl::phasecl)
   find_package(phasecl REQUIRED)
 endif()
 
-# All programs land in one folder. But for run_time, they need only an OpenCL driver to run.
+# All programs land in one folder. But for those that prove at run time, they need
+# only an OpenCL driver to run.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
 
 add_subdirectory(01_block_sum)
 add_executable(run_time 02_run_time/main.cpp)
 target_link_libraries(run_time PRIVATE phasecl::phasecl)
-set(programs block_sum run_time)
+add_executable(group_operations 11_group_operations/main.cpp)
+target_link_libraries(group_operations PRIVATE phasecl::phasecl)
+add_executable(algorithms 12_algorithms/main.cpp)
+target_link_libraries(algorithms PRIVATE phasecl::algorithms)
+set(programs block_sum run_time group_operations algorithms)
 
 foreach(folder 03_reuse_local 04_shared_bins 05_ring_exchange 06_vector_lanes 07_scan_in_place)
   string(SUBSTRING ${folder} 3 -1 name)

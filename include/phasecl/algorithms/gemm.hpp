@@ -25,14 +25,14 @@ void gemm_on_gpu(const Runner& run, const Buffer<T, 2>& a, const Buffer<T, 2>& b
   Buffer<unsigned, 2> done;
 
   if (!tuning::suits_large_gemm(large, c.extent(0), c.extent(1), run.compute_units())) {
-    run.launcher([&] { return gemm_blocks<T>(tuning::small_gemm, whole_quads); }, variant)(a, b, c, done);
+    run.launcher([&] { return gemm_blocks<T>(tuning::small_gemm, whole_quads); }, variant)(a, b, c,
+                                                                                           done);
     return;
   }
   if constexpr (std::same_as<T, float>) {
-    static_assert(tuning::tensor_gemm.group == large.group, "both kernels read `done` alike");
     if (run.target() == Target::nvidia && a.extent(1) >= tuning::tensor_gemm_least_depth) {
       done = run.scratch<unsigned>(blocks);
-      run.launcher([&] { return gemm_tensor(tuning::tensor_gemm, whole_quads); }, variant)(a, b, c, done);
+      run.launcher([&] { return gemm_tensor(large.group, whole_quads); }, variant)(a, b, c, done);
     }
   }
   run.launcher([&] { return gemm_blocks<T>(large, whole_quads); }, variant)(a, b, c, done);

@@ -19,6 +19,23 @@ Buffer<T> tile_totals(const Runner& run, const Buffer<T>& x, const T& identity,
   return totals;
 }
 
+/// One element of scratch memory.
+template <Element T>
+Buffer<T> grand_total(const Runner& run, const Buffer<T>& x, const T& identity,
+                      const Operator<T>& op) {
+  if (!run.groups_may_wait()) {
+    const Buffer<T> totals = tile_totals(run, x, identity, op);
+    return totals.size() == 1 ? totals : grand_total(run, totals, identity, op);
+  }
+  const Tiling tiling = tuning::one_pass_reduce(sizeof(T));
+  const auto launcher =
+      run.launcher([&] { return reduce_in_one_pass(op, tiling); }, fingerprint(op));
+  const auto total = run.scratch<T>(shape(1));
+  const Mail mail = run.mail(tiling.count(x.size()), detail::word_count<T>());
+  launcher(x, total, identity, mail.boxes, mail.stamp);
+  return total;
+}
+
 }  // namespace algorithms
 
 /// The elements, combined in their order by an associative operator, whose `identity` changes no
@@ -26,10 +43,7 @@ Buffer<T> tile_totals(const Runner& run, const Buffer<T>& x, const T& identity,
 template <Element T>
 T reduce(const algorithms::Runner& queue, const Buffer<T>& x,
          const std::type_identity_t<T>& identity, const OperatorOn<T>& op) {
-  if (x.empty()) return identity;
-  Buffer<T> totals = algorithms::tile_totals(queue, x, identity, op);
-  while (totals.size() > 1) totals = algorithms::tile_totals(queue, totals, identity, op);
-  return totals.read()[0];
+  return x.empty() ? identity : algorithms::grand_total(queue, x, identity, op).read()[0];
 }
 
 /// The sum of the elements.

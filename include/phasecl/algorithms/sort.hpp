@@ -16,7 +16,8 @@ void radix_sort(const Runner& run, Buffer<K> keys, Buffer<V> values) {
   const Tiling tiling = tuning::sort(run.target(), sizeof(K) + (has_values ? sizeof(V) : 0));
   const std::string variant = has_values ? "pairs" : "keys";
   const auto count = run.launcher([&] { return count_digits<K, Offset>(tiling); }, variant);
-  const auto move = run.launcher([&] { return move_by_digit<K, V, Offset>(tiling, has_values); }, variant);
+  const auto move =
+      run.launcher([&] { return move_by_digit<K, V, Offset>(tiling, has_values); }, variant);
 
   Buffer<K> other_keys = run.scratch<K>(shape(keys.size()));
   Buffer<V> other_values = run.scratch<V>(shape(values.size()));

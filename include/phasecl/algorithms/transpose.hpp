@@ -15,7 +15,8 @@ void transpose(const algorithms::Runner& queue, const Buffer<T, 2>& a, const Buf
   }
   if (a.empty()) return;
   if (a.extent(0) == 1 || a.extent(1) == 1) {
-    const auto copy = queue.launcher([&] { return copy_elements<T>(tuning::copy(queue.target())); });
+    const auto copy =
+        queue.launcher([&] { return copy_elements<T>(tuning::copy(queue.target())); });
     copy(view_as<T>(a, shape(a.size())), view_as<T>(at, shape(at.size())));
     return;
   }

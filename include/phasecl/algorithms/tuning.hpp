@@ -25,7 +25,6 @@ struct Tiling {
 struct Block {
   int rows;
   int columns;
-  constexpr bool operator==(const Block&) const = default;
 };
 
 struct HistogramTuning {
@@ -40,7 +39,7 @@ struct TransposeTuning {
 
 struct GemmTuning {
   Block group;
-  Block share;  // of an item; on tensor cores, of a sub-group
+  Block share;  // of an item
   int depth;    // columns of a, and rows of b, in one step
 
   constexpr int shares_across() const { return group.columns / share.columns; }
@@ -57,13 +56,22 @@ inline constexpr int serial_streams = 4;
 /// Elements that a CPU filters before it writes out those that it keeps.
 inline constexpr int serial_batch = 512;
 
-/// For reduce, scan and copy_if. An odd `per_item` starts the items' runs in different banks.
+/// An odd `per_item` starts the items' runs in different banks.
+constexpr Tiling odd_runs(int items, std::size_t tile_bytes, std::size_t element_bytes) {
+  const int elements = static_cast<int>(tile_bytes / std::max<std::size_t>(element_bytes, 4));
+  if (elements < items) items = subgroup_size;
+  return {items, (std::max(elements / items, 1) - 1) | 1};
+}
+
+/// For scan and copy_if, and for reduce in several passes.
 constexpr Tiling stream(Target target, std::size_t element_bytes) {
   if (target == Target::cpu) return serial;
-  const std::size_t tile_bytes = target == Target::nvidia ? 32 << 10 : 12 << 10;
-  const int elements = static_cast<int>(tile_bytes / std::max<std::size_t>(element_bytes, 4));
-  const int items = elements >= 128 ? 128 : subgroup_size;
-  return {items, (std::max(elements / items, 1) - 1) | 1};
+  return odd_runs(128, target == Target::nvidia ? 32 << 10 : 12 << 10, element_bytes);
+}
+
+/// Larger groups make fewer batches, which wait for each other in a chain.
+constexpr Tiling one_pass_reduce(std::size_t element_bytes) {
+  return odd_runs(256, 44 << 10, element_bytes);
 }
 
 /// `element_bytes` counts a key and its value.
@@ -83,7 +91,8 @@ constexpr Tiling copy(Target target) {
   return target == Target::cpu ? Tiling{1, 1 << 15} : Tiling{256, 4};
 }
 
-constexpr TransposeTuning transpose(Target /*target*/, std::size_t element_bytes) {
+constexpr TransposeTuning transpose(Target target, std::size_t element_bytes) {
+  if (target == Target::cpu) return {{128, 128}, 1};
   const int side = element_bytes <= 4 ? 64 : element_bytes <= 16 ? 32 : 16;
   return {{side, side}, 256};
 }
@@ -98,14 +107,13 @@ constexpr bool suits_large_gemm(GemmTuning large, std::size_t rows, std::size_t 
   return (rows / large.group.rows) * (columns / large.group.columns) * 4 >= compute_units;
 }
 inline constexpr GemmTuning small_gemm{{32, 32}, {1, 4}, 32};
-inline constexpr GemmTuning tensor_gemm{{128, 128}, {128, 32}, 16};
 /// Below this depth, plain floats are more exact than the tensor cores' split products.
 inline constexpr std::size_t tensor_gemm_least_depth = 256;
 
 /// A share's sums fill most of the CPU's registers: 32 of 64 bytes, or else 16 of 32.
 constexpr GemmTuning serial_gemm(std::size_t element_bytes, bool has_wide_vectors) {
   const int columns = static_cast<int>(vector_bytes / element_bytes) * (has_wide_vectors ? 4 : 1);
-  return {{192, columns}, {6, columns}, 128};
+  return {{258, columns}, {6, columns}, 128};
 }
 
 }  // namespace tuning

@@ -8,8 +8,8 @@
 
 namespace phasecl {
 
-/// An associative function of two device values, such as `[](auto a, auto b) { return max(a, b); }`.
-/// It need not commute: its left operand always comes from earlier elements.
+/// An associative function of two device values, such as `[](auto a, auto b) { return max(a, b);
+/// }`. It need not commute: its left operand always comes from earlier elements.
 template <Element T>
 class Operator {
  public:
@@ -19,9 +19,10 @@ class Operator {
   Operator(std::plus<T>) : Operator() {}
 
   template <class Function>
-    requires(!std::same_as<Function, Operator> &&
-             std::invocable<const Function&, const Value<T>&, const Value<T>&>)
-  Operator(Function function) : function_(cast_result(function)) {}
+  requires(!std::same_as<Function, Operator> &&
+           std::invocable<const Function&, const Value<T>&, const Value<T>&>)
+      Operator(Function function)
+      : function_(cast_result(function)) {}
 
   Value<T> operator()(const Value<T>& left, const Value<T>& right) const {
     if (is_sum_) return function_(left, right);

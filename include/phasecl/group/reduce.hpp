@@ -46,7 +46,8 @@ Value<T> group_reduce(const Group& g, const PerItem<T>& values, const OperatorOn
     const int subgroups = g.size() / subgroup_size;
     const auto partial = g.local<T>("partial", subgroups);
     const auto own = detail::reduce_to_first_lane(g, values, op);
-    g.phase([&](Item i) { when(i % subgroup_size == 0, [&] { partial[i / subgroup_size] = own; }); });
+    g.phase(
+        [&](Item i) { when(i % subgroup_size == 0, [&] { partial[i / subgroup_size] = own; }); });
     detail::reduce_cells(g, total, partial, subgroups, op);
   };
   detail::in_two_forms(g, by_subgroups, [&] {

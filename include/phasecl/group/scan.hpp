@@ -29,7 +29,10 @@ class GroupScan {
     const int odd_root = static_cast<int>(std::sqrt(g_.size())) | 1;
     in_two_forms(
         g_, [&] { by_subgroups(); },
-        [&] { when(g_.on(Target::cpu), [&] { by_rows(g_.size()); }, [&] { by_rows(odd_root); }); });
+        [&] {
+          when(
+              g_.on(Target::cpu), [&] { by_rows(g_.size()); }, [&] { by_rows(odd_root); });
+        });
     return {prefix_, let("total", total_)};
   }
 

@@ -66,7 +66,8 @@ PerItem<T> subgroup_shuffle(const Group& g, const PerItem<T>& values, const Sour
         return operands(words[k], detail::words_of<T>(values)[k], from);
       });
     }
-    g.phase([&](const Item&) { received = detail::from_words<T>([&](int k) { return words[k]; }); });
+    g.phase(
+        [&](const Item&) { received = detail::from_words<T>([&](int k) { return words[k]; }); });
   };
   detail::in_two_forms(g, by_primitive, [&] {
     const auto shared = detail::share_by_lane(g, values);
@@ -99,7 +100,8 @@ inline PerItem<LaneMask> subgroup_match(const Group& g, const PerItem<std::uint3
     g.primitive(ir::PrimitiveOp::match,
                 [&](const Item&) { return operands(peers, values & compared); });
   };
-  // The primitive takes a step for each distinct value, so a ballot for each of a few bits is quicker.
+  // The primitive takes a step for each distinct value, so a ballot for each of a few bits is
+  // quicker.
   const auto by_ballots = [&] {
     const auto votes = g.per_item<LaneMask>("votes", 0);
     g.phase([&](const Item&) { peers = ~LaneMask{0}; });
@@ -110,10 +112,12 @@ inline PerItem<LaneMask> subgroup_match(const Group& g, const PerItem<std::uint3
     }
   };
   const auto by_search = [&] {
-    detail::find_lanes(g, peers, values,
-                       [&](const detail::Word& other) { return ((other ^ values) & compared) == 0; });
+    detail::find_lanes(g, peers, values, [&](const detail::Word& other) {
+      return ((other ^ values) & compared) == 0;
+    });
   };
-  detail::in_two_forms(g, [&] { bits <= 16 ? by_ballots() : by_primitive(); }, by_search);
+  detail::in_two_forms(
+      g, [&] { bits <= 16 ? by_ballots() : by_primitive(); }, by_search);
   return peers;
 }
 

@@ -11,7 +11,7 @@ namespace phasecl::detail {
 
 /// Calls `visit(part)` for each lane or member. `part(whole)` is that part of a value or a place.
 template <class T, class Visit>
-  requires Vector<T> || Structure<T>
+requires Vector<T> || Structure<T>
 void for_each_part(const Visit& visit) {
   if constexpr (Vector<T>) {
     for (int k = 0; k < T::width; ++k) {

@@ -1,4 +1,4 @@
-#include <phasecl/jit.hpp>
+#include <phasecl/launch.hpp>
 
 #include <boost/compute/algorithm/copy_if.hpp>
 #include <boost/compute/algorithm/inclusive_scan.hpp>

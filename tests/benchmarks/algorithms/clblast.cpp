@@ -1,4 +1,4 @@
-#include <phasecl/jit.hpp>
+#include <phasecl/launch.hpp>
 
 #include <stdexcept>
 

@@ -119,15 +119,14 @@ auto copy_tiles_if(const Predicate<T>& keep, Tiling tiling) {
 
 template <Element T>
 auto copy_if_in_one_pass(const Predicate<T>& keep, Tiling tiling) {
-  return kernel("copy_if_in_one_pass", in<T>("x"), out<T>("y"), out<Count>("kept"),
-                inout<std::uint64_t, 2>("mailboxes"), value<std::uint32_t>("stamp"),
-                [&](Group& g, auto x, auto y, auto kept, auto mailboxes, auto stamp) {
-                  const TileFilter<T> filter(g, x, y, kept, keep, tiling);
-                  require_mailboxes<Count>(g, mailboxes);
-                  filter.together([&](const Value<Count>& count) {
-                    return look_back(g, mailboxes, stamp, count, 0, {});
-                  });
-                });
+  return kernel(
+      "copy_if_in_one_pass", in<T>("x"), out<T>("y"), out<Count>("kept"),
+      inout<std::uint64_t, 2>("mailboxes"), value<std::uint32_t>("stamp"),
+      [&](Group& g, auto x, auto y, auto kept, auto mailboxes, auto stamp) {
+        const TileFilter<T> filter(g, x, y, kept, keep, tiling);
+        const LookBack<Count> look_back(g, mailboxes, stamp, 0, {});
+        filter.together([&](const Value<Count>& count) { return look_back.exchange(count); });
+      });
 }
 
 }  // namespace phasecl::algorithms

@@ -4,6 +4,45 @@
 
 namespace phasecl::algorithms {
 
+/// A block of a matrix on its way to local memory. It waits in the items' registers, so that the
+/// next one loads while this one is multiplied.
+template <std::floating_point T>
+class Prefetch {
+ public:
+  Prefetch(const Group& g, const Product<T>& product, const In<T, 2>& matrix, Block block)
+      : product_(product),
+        matrix_(matrix),
+        quads_across_(block.columns / 4),
+        rows_at_once_(g.size() / quads_across_),
+        count_(block.rows / rows_at_once_),
+        held_(g.per_item_array<Quad<T>>("held", count_, 0)) {}
+
+  void fetch(const Item& i, const Value<Index>& top, const Value<Index>& left) const {
+    loop(range(count_), [&](auto k) {
+      held_[k] = product_.load_quad(matrix_, top + row(i, k), left + i % quads_across_ * 4);
+    });
+  }
+
+  /// Calls `put(row, number of the quad in its row, quad)` for the item's quads.
+  template <class Put>
+  void deliver(const Item& i, const Put& put) const {
+    loop(range(count_),
+         [&](auto k) { put(row(i, k), i % quads_across_, Value<Quad<T>>(held_[k])); });
+  }
+
+ private:
+  Value<Index> row(const Item& i, const Value<Index>& k) const {
+    return k * rows_at_once_ + i / quads_across_;
+  }
+
+  const Product<T>& product_;
+  In<T, 2> matrix_;
+  int quads_across_;
+  int rows_at_once_;
+  int count_;
+  PerItemArray<Quad<T>> held_;
+};
+
 /// One group's block, by fused multiply-adds. An item's quads of a row lie apart, so that adjacent
 /// items read adjacent quads.
 template <std::floating_point T>
@@ -15,25 +54,37 @@ void multiply_block(const Group& g, const Product<T>& p, const GemmTuning& tunin
   const auto sums = g.per_item_array<Quad<T>>("sums", rows, quads, 0);
   const auto for_each_sum = [&](const Item& i, const auto& visit) {
     loop(range(rows), [&](auto r) {
-      loop(range(quads), [&](auto q) { visit(sums(r, q), i / across * rows + r, q * across + i % across); });
+      loop(range(quads),
+           [&](auto q) { visit(sums(r, q), i / across * rows + r, q * across + i % across); });
     });
   };
 
-  for_each_step(
-      g, p, tuning,
-      [&](auto side, auto row, auto number, auto quad) {
+  const Prefetch<T> from_a(g, p, p.a, {tuning.group.rows, tuning.depth});
+  const Prefetch<T> from_b(g, p, p.b, {tuning.depth, tuning.group.columns});
+  const auto fetch = [&](const Item& i, const Value<Index>& step) {
+    from_a.fetch(i, p.top, step * tuning.depth);
+    from_b.fetch(i, step * tuning.depth, p.left);
+  };
+
+  g.phase([&](Item i) { fetch(i, 0); });
+  loop(range(ceil_div(p.a.extent(1), tuning.depth)), [&](auto step) {
+    const auto side = let("side", step % 2);  // which leaves one barrier a step
+    g.phase([&](Item i) {
+      from_a.deliver(i, [&](auto row, auto number, auto quad) {
         for (int k = 0; k < 4; ++k) a_tile(side, number * 4 + k, row) = quad.lane(k);
-      },
-      [&](auto side, auto row, auto number, auto quad) { b_tile(side, row, number) = quad; },
-      [&](auto side) {
-        g.phase([&](Item i) {
-          loop(range(tuning.depth), [&](auto k) {
-            for_each_sum(i, [&](Ref<Quad<T>>&& sum, auto row, auto number) {
-              std::move(sum) = fma(a_tile(side, k, row), b_tile(side, k, number), sum);
-            });
-          });
+      });
+      from_b.deliver(i,
+                     [&](auto row, auto number, auto quad) { b_tile(side, row, number) = quad; });
+      fetch(i, step + 1);
+    });
+    g.phase([&](Item i) {
+      loop(range(tuning.depth), [&](auto k) {
+        for_each_sum(i, [&](Ref<Quad<T>>&& sum, auto row, auto number) {
+          std::move(sum) = fma(a_tile(side, k, row), b_tile(side, k, number), sum);
         });
       });
+    });
+  });
   g.phase([&](Item i) {
     for_each_sum(i, [&](auto sum, auto row, auto number) { p.store_quad(row, number * 4, sum); });
   });
@@ -42,9 +93,10 @@ void multiply_block(const Group& g, const Product<T>& p, const GemmTuning& tunin
 /// `c = a b`, but for the blocks that `done` marks. It may be empty.
 template <std::floating_point T>
 auto gemm_blocks(GemmTuning tuning, bool whole_quads) {
-  return kernel("gemm_blocks", in<T, 2>("a"), in<T, 2>("b"), out<T, 2>("c"), in<unsigned, 2>("done"),
-                [&](Group& g, auto a, auto b, auto c, auto done) {
-                  const auto p = launch_product(g, a, b, c, tuning.group, tuning.shares(), whole_quads);
+  return kernel("gemm_blocks", in<T, 2>("a"), in<T, 2>("b"), out<T, 2>("c"),
+                in<unsigned, 2>("done"), [&](Group& g, auto a, auto b, auto c, auto done) {
+                  const auto p =
+                      launch_product(g, a, b, c, tuning.group, tuning.shares(), whole_quads);
                   when(done.at_or(g.id(0), g.id(1), 0) == 0, [&] { multiply_block(g, p, tuning); });
                 });
 }

@@ -1,48 +1,78 @@
 #pragma once
 
+#include <vector>
+
 #include <phasecl/algorithms/kernels/matrix.hpp>
 
 namespace phasecl::algorithms {
 
-/// `c = a b` for a CPU. A panel of `b` stays in the first cache while a few rows of `a` at a time
-/// are multiplied with it, their sums in registers.
+/// One group's block of a product, for a CPU. A panel of `b` stays in the first cache while a few
+/// rows of `a` at a time are multiplied with it, their sums in registers.
+template <std::floating_point T>
+class SerialBlock {
+ public:
+  SerialBlock(const Group& g, const Product<T>& product, const GemmTuning& tuning)
+      : g_(g), p_(product), tuning_(tuning) {}
+
+  void record() const {
+    g_.once([&] {
+      loop(range(0, p_.a.extent(1), tuning_.depth), [&](auto begin) {
+        const auto depth = let("depth", min(p_.a.extent(1) - begin, tuning_.depth));
+        for_each_element(depth,
+                         [&](auto k, auto x) { panel_(k, x) = p_.b(begin + k, p_.left + x); });
+        loop(range(0, rows_, tuning_.share.rows),
+             [&](auto first) { add_rows(first, begin, depth); });
+      });
+      for_each_element(rows_,
+                       [&](auto y, auto x) { p_.c(p_.top + y, p_.left + x) = block_(y, x); });
+    });
+  }
+
+ private:
+  static constexpr int width = lanes_of<T>;
+  using Wide = Vec<T, width>;
+
+  void for_each_element(const Value<Index>& rows, const auto& visit) const {
+    loop(range(rows), [&](auto y) { loop(range(columns_), [&](auto x) { visit(y, x); }); });
+  }
+
+  /// Rows past the matrix repeat its last one.
+  void add_rows(const Value<Index>& first, const Value<Index>& begin,
+                const Value<Index>& depth) const {
+    const int across = tuning_.share.columns / width;
+    const int count = tuning_.share.rows * across;
+    for (int s = 0; s < count; ++s)
+      sums_[s] = load<width>(block_, first + s / across, s % across * width);
+    loop(range(depth), [&](auto k) {
+      std::vector<Value<Wide>> right;
+      for (int v = 0; v < across; ++v)
+        right.push_back(let("right", load<width>(panel_, k, v * width)));
+      for (int r = 0; r < tuning_.share.rows; ++r) {
+        const auto left = let("left", p_.a(p_.top + min(first + r, rows_ - 1), begin + k));
+        for (int v = 0; v < across; ++v) sums_[r * across + v] += left * right[v];
+      }
+    });
+    for (int s = 0; s < count; ++s) store(block_, first + s / across, s % across * width, sums_[s]);
+  }
+
+  const Group& g_;
+  const Product<T>& p_;
+  GemmTuning tuning_;
+  Value<Index> rows_ = let("rows", min(p_.c.extent(0) - p_.top, tuning_.group.rows));
+  Value<Index> columns_ = let("columns", min(p_.c.extent(1) - p_.left, tuning_.group.columns));
+  Local<T, 2> panel_ = g_.local<T>("panel", tuning_.depth, tuning_.group.columns, fill(0));
+  Local<T, 2> block_ = g_.local<T>("block", tuning_.group.rows, tuning_.group.columns, fill(0));
+  PerItemArray<Wide> sums_ =
+      g_.per_item_array<Wide>("sums", tuning_.share.rows* tuning_.share.columns / width, 0);
+};
+
 template <std::floating_point T>
 auto gemm_serial(GemmTuning tuning) {
-  constexpr int width = lanes_of<T>;
-  const auto body = [&](Group& g, const In<T, 2>& a, const In<T, 2>& b, const Out<T, 2>& c) {
-    const Product<T> p = launch_product(g, a, b, c, tuning.group, 1, false);
-    const int vectors = tuning.group.columns / width;
-    const auto rows = let("rows", min(c.extent(0) - p.top, tuning.group.rows));
-    const auto columns = let("columns", min(c.extent(1) - p.left, tuning.group.columns));
-    const auto panel = g.local<T>("panel", tuning.depth, tuning.group.columns, fill(0));
-    const auto block = g.local<T>("block", tuning.group.rows, tuning.group.columns, fill(0));
-    const auto sums = g.per_item_array<Vec<T, width>>("sums", tuning.share.rows, vectors, 0);
-    const auto for_each_sum = [&](const auto& visit) {
-      loop(range(tuning.share.rows), [&](auto r) { loop(range(vectors), [&](auto v) { visit(r, v); }); });
-    };
-    const auto for_each_element = [&](const Value<Index>& height, const auto& visit) {
-      loop(range(height), [&](auto row) { loop(range(columns), [&](auto column) { visit(row, column); }); });
-    };
-
-    g.once([&] {
-      loop(range(0, a.extent(1), tuning.depth), [&](auto begin) {
-        const auto depth = let("depth", min(a.extent(1) - begin, tuning.depth));
-        for_each_element(depth, [&](auto k, auto x) { panel(k, x) = b(begin + k, p.left + x); });
-        loop(range(0, rows, tuning.share.rows), [&](auto first) {
-          for_each_sum([&](auto r, auto v) { sums(r, v) = load<width>(block, first + r, v * width); });
-          loop(range(depth), [&](auto k) {
-            for_each_sum([&](auto r, auto v) {
-              const auto row = p.top + min(first + r, rows - 1);
-              sums(r, v) += a(row, begin + k) * load<width>(panel, k, v * width);
-            });
-          });
-          for_each_sum([&](auto r, auto v) { store(block, first + r, v * width, sums(r, v)); });
-        });
+  return kernel(
+      "gemm_serial", in<T, 2>("a"), in<T, 2>("b"), out<T, 2>("c"),
+      [&](Group& g, auto a, auto b, auto c) {
+        SerialBlock<T>(g, launch_product(g, a, b, c, tuning.group, 1, false), tuning).record();
       });
-      for_each_element(rows, [&](auto y, auto x) { c(p.top + y, p.left + x) = block(y, x); });
-    });
-  };
-  return kernel("gemm_serial", in<T, 2>("a"), in<T, 2>("b"), out<T, 2>("c"), body);
 }
 
 }  // namespace phasecl::algorithms

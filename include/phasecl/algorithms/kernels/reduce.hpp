@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstdint>
+#include <vector>
+
+#include <phasecl/algorithms/kernels/look_back.hpp>
 #include <phasecl/algorithms/kernels/tile.hpp>
 
 namespace phasecl::algorithms {
@@ -48,21 +52,44 @@ Value<T> reduce_serially(const Tile& tile, const In<T>& x, const Value<T>& ident
   return reduce_serially(tile, x, identity, op, op);
 }
 
+template <Element T>
+Value<T> reduce_together(const Group& g, const Tile& tile, const In<T>& x, const Value<T>& identity,
+                         const Operator<T>& op) {
+  const auto cells = load_tile(g, tile, x, identity);
+  return group_reduce(g, reduce_runs(g, tile, cells, identity, op), op);
+}
+
 /// Combines each tile of `x`, in order.
 template <Element T>
 auto reduce_tiles(const Operator<T>& op, Tiling tiling) {
-  return kernel("reduce_tiles", in<T>("x"), out<T>("totals"), value<T>("identity"),
-                [&](Group& g, const In<T>& x, const Out<T>& totals, const Value<T>& identity) {
-                  const Tile tile = launch_tiles(g, x.size(), tiling);
-                  g.require(totals.size() == g.count());
-                  if (tile.is_serial()) {
-                    g.once([&] { totals[g.id()] = reduce_serially(tile, x, identity, op); });
-                    return;
-                  }
-                  const auto cells = load_tile(g, tile, x, identity);
-                  const auto total = group_reduce(g, reduce_runs(g, tile, cells, identity, op), op);
-                  g.once([&] { totals[g.id()] = total; });
-                });
+  const auto body = [&](Group& g, const In<T>& x, const Out<T>& totals, const Value<T>& identity) {
+    const Tile tile = launch_tiles(g, x.size(), tiling);
+    g.require(totals.size() == g.count());
+    if (tile.is_serial()) {
+      g.once([&] { totals[g.id()] = reduce_serially(tile, x, identity, op); });
+    } else {
+      const auto total = reduce_together(g, tile, x, identity, op);
+      g.once([&] { totals[g.id()] = total; });
+    }
+  };
+  return kernel("reduce_tiles", in<T>("x"), out<T>("totals"), value<T>("identity"), body);
+}
+
+/// Combines all of `x` into `result[0]`.
+template <Element T>
+auto reduce_in_one_pass(const Operator<T>& op, Tiling tiling) {
+  const auto body = [&](Group& g, const In<T>& x, const Out<T>& result, const Value<T>& identity,
+                        const Mailboxes& mailboxes, const Value<std::uint32_t>& stamp) {
+    const Tile tile = launch_tiles(g, x.size(), tiling);
+    g.require(result.size() == 1);
+    const LookBack<T> look_back(g, mailboxes, stamp, identity, op);
+    const auto is_last = g.id() == g.count() - 1;
+    const auto total = reduce_together(g, tile, x, identity, op);
+    const auto before = look_back.exchange(total, is_last);
+    g.once([&] { when(is_last, [&] { result[0] = op(before, total); }); });
+  };
+  return kernel("reduce_in_one_pass", in<T>("x"), out<T>("result"), value<T>("identity"),
+                inout<std::uint64_t, 2>("mailboxes"), value<std::uint32_t>("stamp"), body);
 }
 
 }  // namespace phasecl::algorithms

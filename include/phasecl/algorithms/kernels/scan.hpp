@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <utility>
+#include <functional>
 
 #include <phasecl/algorithms/kernels/look_back.hpp>
 #include <phasecl/algorithms/kernels/tile.hpp>
@@ -13,9 +13,8 @@ enum class ScanKind : std::uint8_t { inclusive, exclusive };
 /// Lane k gets lane k - `distance`, and the first lanes get zero.
 template <Numeric T, int N>
 Value<Vec<T, N>> shift_lanes(const Value<Vec<T, N>>& v, int distance) {
-  return [&]<int... K>(std::integer_sequence<int, K...>) {
-    return vec((K < distance ? Value<T>(T{}) : v.lane(K - distance))...);
-  }(std::make_integer_sequence<int, N>{});
+  return vector_of<T, N>(
+      [&](int k) { return k < distance ? Value<T>(T{}) : v.lane(k - distance); });
 }
 
 /// The scan of one tile from `x` to `y`, which may be the same buffer.
@@ -32,7 +31,8 @@ struct TileScan {
   /// `before(the tile's total)` gives the total of all earlier tiles.
   void together(const std::function<Value<T>(const Value<T>&)>& before) const {
     const auto cells = load_tile(g, tile, x, identity);
-    const auto runs = group_exclusive_scan(g, reduce_runs(g, tile, cells, identity, op), identity, op);
+    const auto runs =
+        group_exclusive_scan(g, reduce_runs(g, tile, cells, identity, op), identity, op);
     const auto carry = before(runs.total);
     g.phase([&](Item i) {
       auto running = var<T>("running", op(carry, runs.prefix));
@@ -116,12 +116,9 @@ auto scan_tiles(const Operator<T>& op, ScanKind kind, Tiling tiling) {
 /// Scans all of `x` in one pass.
 template <bool InPlace, Element T>
 auto scan_in_one_pass(const Operator<T>& op, ScanKind kind, Tiling tiling) {
-  const auto finish = [&](const auto& scan, const InOut<std::uint64_t, 2>& mailboxes,
-                          const Value<std::uint32_t>& stamp) {
-    require_mailboxes<T>(scan.g, mailboxes);
-    scan.together([&](const Value<T>& total) {
-      return look_back(scan.g, mailboxes, stamp, total, scan.identity, op);
-    });
+  const auto finish = [&](const auto& scan, const Mailboxes& mailboxes, const auto& stamp) {
+    const LookBack<T> look_back(scan.g, mailboxes, stamp, scan.identity, op);
+    scan.together([&](const Value<T>& total) { return look_back.exchange(total); });
   };
   return scan_kernel<InPlace>("scan_in_one_pass", op, kind, tiling, finish,
                               inout<std::uint64_t, 2>("mailboxes"), value<std::uint32_t>("stamp"));

@@ -18,7 +18,9 @@ auto count_digits(Tiling tiling) {
     const Tile tile = launch_tiles(g, keys.size(), tiling);
     g.require(counts.extent(0) == digit_values && counts.extent(1) == g.count());
     const auto bins = g.local<unsigned>("bins", digit_values, fill(0));
-    const auto count = [&](const Value<K>& key) { atomic_add(bins[KeyOrder<K>::digit(key, shift)], 1); };
+    const auto count = [&](const Value<K>& key) {
+      atomic_add(bins[KeyOrder<K>::digit(key, shift)], 1);
+    };
 
     if (tile.is_serial()) {
       g.once([&] { loop(range(tile.begin, tile.end), [&](auto at) { count(keys[at]); }); });
@@ -32,7 +34,8 @@ auto count_digits(Tiling tiling) {
       });
     }
     g.phase([&](Item i) {
-      loop(range(i, digit_values, tile.items), [&](auto digit) { counts(digit, g.id()) = bins[digit]; });
+      loop(range(i, digit_values, tile.items),
+           [&](auto digit) { counts(digit, g.id()) = bins[digit]; });
     });
   };
   return kernel("count_digits", in<K>("keys"), out<Offset, 2>("counts"), value<unsigned>("shift"),
@@ -49,10 +52,16 @@ class DigitMove {
     Out<V> to;
   };
 
-  DigitMove(const Group& g, const In<K>& from, const Out<K>& to, const std::optional<Values>& values,
-            const In<Offset, 2>& offsets, const Value<unsigned>& shift, Tiling tiling)
-      : g_(g), tile_(launch_tiles(g, from.size(), tiling)), from_(from), to_(to), values_(values),
-        offsets_(offsets), shift_(shift) {
+  DigitMove(const Group& g, const In<K>& from, const Out<K>& to,
+            const std::optional<Values>& values, const In<Offset, 2>& offsets,
+            const Value<unsigned>& shift, Tiling tiling)
+      : g_(g),
+        tile_(launch_tiles(g, from.size(), tiling)),
+        from_(from),
+        to_(to),
+        values_(values),
+        offsets_(offsets),
+        shift_(shift) {
     g.require(offsets.extent(0) == digit_values && offsets.extent(1) == g.count());
     if (values) g.require(values->from.size() == from.size() && values->to.size() == to.size());
   }
@@ -83,7 +92,8 @@ class DigitMove {
     const auto values = g_.local<V>("sorted_values", values_ ? tile_.size() : 1);
 
     g_.phase([&](Item i) {
-      loop(range(tile_.per_item), [&](auto k) { held[k] = from_.at_or(source(i, k), KeyOrder<K>::last()); });
+      loop(range(tile_.per_item),
+           [&](auto k) { held[k] = from_.at_or(source(i, k), KeyOrder<K>::last()); });
       loop(range(0, digit_values, subgroup_size),
            [&](auto d) { next(i / subgroup_size, d + i % subgroup_size) = 0; });
       // The prover cannot know that the ranks will reach every cell.
@@ -93,7 +103,8 @@ class DigitMove {
       });
     });
     g_.phase([&](Item i) {
-      loop(range(tile_.per_item), [&](auto k) { atomic_add(next(i / subgroup_size, digit_of(held[k])), 1); });
+      loop(range(tile_.per_item),
+           [&](auto k) { atomic_add(next(i / subgroup_size, digit_of(held[k])), 1); });
     });
     turn_counts_into_ranks(next, to_global);
     loop(range(tile_.per_item), [&](auto k) {
@@ -115,7 +126,8 @@ class DigitMove {
 
   /// Item d works on digit d. `next(s, d)` goes from sub-group s's count to its first rank in the
   /// tile, and `to_global[d]` becomes what takes a rank to a place in the output.
-  void turn_counts_into_ranks(const Local<unsigned, 2>& next, const Local<Offset>& to_global) const {
+  void turn_counts_into_ranks(const Local<unsigned, 2>& next,
+                              const Local<Offset>& to_global) const {
     const auto count = g_.per_item<unsigned>("count", 0);
     const auto offset = g_.per_item<Offset>("offset", 0);
     g_.phase([&](Item digit) {
@@ -138,20 +150,22 @@ class DigitMove {
                                const std::function<Value<unsigned>()>& own_digit) const {
     const auto digit = g_.per_item<unsigned>("digit", 0);
     const auto rank = g_.per_item<unsigned>("rank", 0);
-    const auto counter = [&](const Item& i) { return next(i / subgroup_size, digit % digit_values); };
+    const auto counter = [&](const Item& i) {
+      return next(i / subgroup_size, digit % digit_values);
+    };
     const auto lane = [](const Item& i) { return cast<unsigned>(i % subgroup_size); };
     g_.phase([&](const Item&) { digit = own_digit(); });
     const auto peers = subgroup_match(g_, digit, digit_bits);
     g_.phase([&](Item i) { rank = counter(i) + popcount(peers & ((1U << lane(i)) - 1)); });
-    g_.phase([&](Item i) {
-      when(peers >> lane(i) == 1, [&] { atomic_store(counter(i), rank + 1); });
-    });
+    g_.phase(
+        [&](Item i) { when(peers >> lane(i) == 1, [&] { atomic_store(counter(i), rank + 1); }); });
     return rank;
   }
 
   /// Each sub-group reads a run of the tile, a row of lanes at a time.
   Value<Index> source(const Item& i, const Value<Index>& row) const {
-    return tile_.begin + (i / subgroup_size * tile_.per_item + row) * subgroup_size + i % subgroup_size;
+    return tile_.begin + (i / subgroup_size * tile_.per_item + row) * subgroup_size +
+           i % subgroup_size;
   }
 
   void write(const Value<Offset>& place, const Value<K>& key,

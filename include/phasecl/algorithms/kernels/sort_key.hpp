@@ -12,7 +12,7 @@
 namespace phasecl::algorithms {
 
 template <class K>
-concept SortKey = Numeric<K> && (sizeof(K) == 4 || sizeof(K) == 8);
+concept SortKey = Numeric<K> &&(sizeof(K) == 4 || sizeof(K) == 8);
 
 inline constexpr int digit_bits = 8;
 inline constexpr int digit_values = 1 << digit_bits;
@@ -44,7 +44,9 @@ struct KeyOrder {
   }
 
  private:
-  static constexpr Bits signed_nans() { return (Bits{1} << (std::numeric_limits<K>::digits - 1)) - 1; }
+  static constexpr Bits signed_nans() {
+    return (Bits{1} << (std::numeric_limits<K>::digits - 1)) - 1;
+  }
 };
 
 }  // namespace phasecl::algorithms

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
+#include <vector>
 
 #include <phasecl/algorithms/tuning.hpp>
 #include <phasecl/group.hpp>
@@ -57,14 +59,24 @@ PerItem<T> reduce_runs(const Group& g, const Tile& tile, const Local<T>& cells,
 template <Element T, ir::Mode M>
 void scatter(Ref<T, M>&& place, const ValueLike<T>& value) {
   if constexpr (Vector<T> || Structure<T>) {
-    detail::for_each_part<T>([&](auto part) { scatter(part(Ref<T, M>(place.term())), part(value)); });
+    detail::for_each_part<T>(
+        [&](auto part) { scatter(part(Ref<T, M>(place.term())), part(value)); });
   } else {
     atomic_store(std::move(place), value);
   }
 }
 
 /// The lanes of a CPU's vector of `T`.
-template <Numeric T>
-inline constexpr int lanes_of = std::min<int>(16, tuning::vector_bytes / sizeof(T));
+template <Element T>
+inline constexpr int lanes_of = std::clamp<int>(tuning::vector_bytes / sizeof(T), 1, 16);
+
+/// The vector of `lane(0)`, `lane(1)`, ...
+template <Numeric T, int N>
+Value<Vec<T, N>> vector_of(const std::function<Value<T>(int)>& lane) {
+  std::vector<detail::Term> lanes;
+  lanes.reserve(N);
+  for (int k = 0; k < N; ++k) lanes.push_back(lane(k).term());
+  return Value<Vec<T, N>>(detail::compose(type_of<Vec<T, N>>(), lanes));
+}
 
 }  // namespace phasecl::algorithms

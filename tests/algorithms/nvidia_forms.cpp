@@ -1,0 +1,96 @@
+// The kernels that only NVIDIA's GPUs run, in the interpreter and mostly with small tiles.
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+#include <phasecl/algorithms.hpp>
+
+#include "tests/algorithms/forms.hpp"
+
+using namespace phasecl;
+using namespace phasecl::algorithms;
+using namespace algorithm_tests;
+using corpus::input;
+using corpus::scalar;
+
+namespace {
+
+constexpr Tiling small_tiles{32, 3};
+constexpr int tile_count = 67;  // three batches of the look-back
+constexpr int element_count = tile_count * small_tiles.size() - 5;
+
+/// With words that an earlier launch left.
+corpus::Operand used_mailboxes(int words) {
+  return input(std::vector<std::uint64_t>(tile_count * words, 0x6'12345678), {tile_count, words});
+}
+
+}  // namespace
+
+TEST_CASE("NVIDIA's scan and reduce look back in order") {
+  const auto x = random_maps(element_count);
+  std::vector<Affine> y(x.size());
+  std::exclusive_scan(x.begin(), x.end(), y.begin(), unchanged, Then{});
+  check_nvidia_form(scan_in_one_pass<false, Affine>(Then{}, ScanKind::exclusive, small_tiles),
+                    {input(x), exactly(y), scalar(unchanged), used_mailboxes(3), scalar(7U)});
+  check_nvidia_form(reduce_in_one_pass<Affine>(Then{}, small_tiles),
+                    {input(x), exactly(std::vector{Then{}(y.back(), x.back())}), scalar(unchanged),
+                     used_mailboxes(3), scalar(7U)});
+}
+
+TEST_CASE("NVIDIA's copy_if keeps the order") {
+  const auto x = random_integers<int>(element_count);
+  std::vector<int> y(x.size());
+  const Count kept =
+      std::ranges::copy_if(x, y.begin(), [](int v) { return v > 0; }).out - y.begin();
+  check_nvidia_form(
+      copy_if_in_one_pass<int>([](auto v) { return v > 0; }, small_tiles),
+      {input(x), exactly(y), exactly(std::vector{kept}), used_mailboxes(2), scalar(7U)});
+}
+
+TEST_CASE("NVIDIA's sort moves keys stably by one digit") {
+  const auto keys = random_integers<unsigned>(700);
+  const auto digit = [](unsigned key) { return key >> 8 & 255; };
+  auto moved = keys;
+  std::ranges::stable_sort(moved, {}, digit);
+  std::vector<unsigned> offsets(256);
+  for (const unsigned key : keys) ++offsets[digit(key)];
+  std::exclusive_scan(offsets.begin(), offsets.end(), offsets.begin(), 0U);
+  check_nvidia_form(move_by_digit<unsigned, unsigned, unsigned>({256, 3}, true),
+                    {input(keys), exactly(moved), input(keys), exactly(moved),
+                     input(offsets, {256, 1}), scalar(8U)});
+}
+
+TEST_CASE(
+    "the tensor cores' product keeps the low bits, and leaves infinite and tiny blocks undone") {
+  constexpr int m = 40, k = 19, n = 30;
+  // These need 15 bits, and their sums are exact.
+  auto a = corpus::random_values<float>(m * k, -30'000, 30'000);
+  auto b = corpus::random_values<float>(k * n, -9, 9);
+  std::vector<float> c(m * n);
+  for (int at = 0; at < m * n; ++at) {
+    for (int j = 0; j < k; ++j) c[at] += a[at / n * k + j] * b[j * n + at % n];
+  }
+  const auto product = gemm_tensor({16, 32}, false);
+  check_nvidia_form(product, {input(a, {m, k}), input(b, {k, n}), exactly(c, {m, n}),
+                              exactly<unsigned>({1, 1, 1}, {3, 1})});
+
+  a.front() = std::numeric_limits<float>::infinity();
+  a.back() = 0x1p-100F;
+  check_nvidia_form(product, {input(a, {m, k}), input(b, {k, n}), input(c, {m, n}),
+                              exactly<unsigned>({0, 1, 0}, {3, 1})});
+}
+
+TEST_CASE("NVIDIA's kernels are proved as they are tuned") {
+  constexpr Target nvidia = Target::nvidia;
+  const Tiling stream = tuning::stream(nvidia, 4);
+  for (const AnyKernel& tuned : std::initializer_list<AnyKernel>{
+           reduce_in_one_pass<unsigned>({}, tuning::one_pass_reduce(4)),
+           scan_in_one_pass<true, unsigned>({}, ScanKind::inclusive, stream),
+           copy_if_in_one_pass<int>([](auto v) { return v > 0; }, stream),
+           count_bytes(tuning::histogram(nvidia)),
+           move_by_digit<unsigned, unsigned, unsigned>(tuning::sort(nvidia, 4), false),
+           gemm_tensor(tuning::large_gemm(4).group, true)}) {
+    const Report report = verify(tuned, nvidia);
+    CHECK_MESSAGE(report.verdict == Verdict::proved, report.text());
+  }
+}

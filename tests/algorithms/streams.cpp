@@ -1,0 +1,167 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <numeric>
+#include <thread>
+
+#include <phasecl/algorithms.hpp>
+
+#include "tests/algorithms/support.hpp"
+
+using namespace phasecl;
+using namespace algorithm_tests;
+
+TEST_CASE("sums and scans of integers are right at every size") {
+  const auto queue = default_queue();
+  for (const LaunchOptions& form : forms) {
+    for (const std::size_t size : sizes) {
+      CAPTURE(size);
+      const auto host = random_integers<unsigned>(size);
+      std::vector<unsigned> expected(size);
+      const Buffer<unsigned> x(queue, host), y(queue, size);
+      CHECK(reduce({queue, form}, x) == std::accumulate(host.begin(), host.end(), 0U));
+
+      inclusive_scan({queue, form}, x, y);
+      std::inclusive_scan(host.begin(), host.end(), expected.begin());
+      CHECK(y.read() == expected);
+
+      exclusive_scan({queue, form}, x, x);
+      std::exclusive_scan(host.begin(), host.end(), expected.begin(), 0U);
+      CHECK(x.read() == expected);
+    }
+  }
+}
+
+TEST_CASE("reduce and scan keep the order of structs under an operator that does not commute") {
+  const auto queue = default_queue();
+  for (const LaunchOptions& form : forms) {
+    for (const std::size_t size : {0, 5, 2003, 900'001}) {
+      CAPTURE(size);
+      const auto host = random_maps(size);
+      std::vector<Affine> expected(size);
+      std::inclusive_scan(host.begin(), host.end(), expected.begin(), Then{});
+      const Buffer<Affine> x(queue, host);
+      CHECK(reduce({queue, form}, x, unchanged, Then{}) ==
+            (size == 0 ? unchanged : expected.back()));
+      inclusive_scan({queue, form}, x, x, unchanged, Then{});
+      CHECK(x.read() == expected);
+    }
+  }
+}
+
+TEST_CASE("sums of reals are close and repeat exactly") {
+  const auto queue = default_queue();
+  const auto host = random_reals<double>(3'000'017);
+  const Buffer<double> x(queue, host), y(queue, host.size());
+  const double sum = reduce(queue, x);
+  inclusive_scan(queue, x, y);
+  const auto prefixes = y.read();
+  CHECK(sum == doctest::Approx(std::accumulate(host.begin(), host.end(), 0.0)).epsilon(1e-10));
+  CHECK(prefixes.back() == doctest::Approx(sum).epsilon(1e-10));
+  for (int run = 0; run < 3; ++run) {
+    CHECK(reduce(queue, x) == sum);
+    inclusive_scan(queue, x, y);
+    CHECK(y.read() == prefixes);
+  }
+}
+
+TEST_CASE("copy_if keeps the order and leaves the rest of y alone") {
+  const auto queue = default_queue();
+  const auto keep = [](auto v) { return v % 8U > 2U; };
+  for (const LaunchOptions& form : forms) {
+    for (const std::size_t size : sizes) {
+      for (const auto& host :
+           {random_integers<unsigned>(size), std::vector(size, 7U), std::vector(size, 0U)}) {
+        CAPTURE(size);
+        std::vector<unsigned> expected(size, 99);
+        const Buffer<unsigned> x(queue, host), y(queue, expected);
+        const auto end = std::copy_if(host.begin(), host.end(), expected.begin(), keep);
+        CHECK(copy_if({queue, form}, x, y, keep) == std::size_t(end - expected.begin()));
+        CHECK(y.read() == expected);
+      }
+    }
+  }
+}
+
+TEST_CASE("copy_if takes structs") {
+  const auto queue = default_queue();
+  auto host = random_maps(5003);
+  const Buffer<Affine> x(queue, host), y(queue, host.size());
+  const std::size_t kept =
+      copy_if(queue, x, y, [](auto map) { return field(map, &Affine::shift) % 2; });
+  CHECK(std::erase_if(host, [](const Affine& map) { return map.shift % 2 == 0; }) ==
+        x.size() - kept);
+  host.resize(y.size());
+  CHECK(y.read() == host);
+}
+
+TEST_CASE("a function's host values are read again at each call") {
+  const auto queue = default_queue();
+  const Buffer<float> x(queue, {1.5, 2.5, 3.5}), y(queue, 3);
+  static float least = 0;
+  const auto keep = [](auto v) { return v > least; };
+  CHECK(copy_if(queue, x, y, keep) == 3);
+  least = 3;
+  CHECK(copy_if(queue, x, y, keep) == 1);
+  CHECK(y.read() == std::vector<float>{3.5, 2.5, 3.5});
+}
+
+TEST_CASE("histogram replaces the counts") {
+  const auto queue = default_queue();
+  const Buffer<unsigned> counts(queue, 256);
+  for (const LaunchOptions& form : forms) {
+    for (const std::size_t size : {0, 1, 15, 16, 1009, 524'288, 1'200'007}) {
+      for (const auto& host :
+           {random_integers<std::uint8_t>(size), std::vector<std::uint8_t>(size, 255)}) {
+        CAPTURE(size);
+        std::vector<unsigned> expected(256);
+        for (const std::uint8_t byte : host) ++expected[byte];
+        histogram({queue, form}, Buffer<std::uint8_t>(queue, host), counts);
+        CHECK(counts.read() == expected);
+      }
+    }
+  }
+}
+
+TEST_CASE("buffers that do not fit are refused and nothing is written") {
+  const auto queue = default_queue();
+  const std::vector<unsigned> ones(256, 1), nines(255, 9);
+  const Buffer<unsigned> x(queue, ones), y(queue, nines);
+  const auto keep = [](auto v) { return v % 8U > 2U; };
+  CHECK_THROWS_AS(inclusive_scan(queue, x, y), LaunchError);
+  CHECK_THROWS_AS(exclusive_scan(queue, x, y), LaunchError);
+  CHECK_THROWS_AS(copy_if(queue, x, y, keep), LaunchError);
+  CHECK_THROWS_AS(copy_if(queue, x, x, keep), LaunchError);
+  CHECK_THROWS_AS(histogram(queue, Buffer<std::uint8_t>(queue, 5), y), LaunchError);
+  CHECK_THROWS_AS(histogram(queue, Buffer<std::uint8_t>(queue, x.memory()), x), LaunchError);
+  CHECK_THROWS_AS(sort_by_key(queue, x, y), LaunchError);
+  CHECK_THROWS_AS(sort_by_key(queue, x, x), LaunchError);
+  CHECK(x.read() == ones);
+  CHECK(y.read() == nines);
+}
+
+TEST_CASE("threads share a queue's scratch memory safely") {
+  const auto queue = default_queue();
+  std::vector<unsigned> wrong(4);
+  std::vector<std::thread> threads;
+  for (unsigned t = 0; t < wrong.size(); ++t) {
+    threads.emplace_back([&, t] {
+      const Buffer<unsigned> x(queue, std::vector(200'000, t));
+      for (int call = 0; call < 20; ++call) wrong[t] += reduce(queue, x) != 200'000 * t ? 1 : 0;
+      release_workspace(queue);
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+  CHECK(wrong == std::vector<unsigned>(4));
+}
+
+TEST_CASE("scratch memory is reused between calls") {
+  const auto queue = default_queue();
+  const auto scratch = [&](int size) {
+    return algorithms::Runner(queue).scratch<float>(shape(size)).memory();
+  };
+  const cl::Buffer first = scratch(1000);
+  CHECK(scratch(500)() == first());
+  release_workspace(queue);
+  CHECK(scratch(500)() != first());
+}
