@@ -26,6 +26,7 @@ ir::Kernel to_loop_form(ir::Kernel kernel, std::vector<PassNote>& notes) {
     if (count > 0) notes.push_back({name, fmt::format("{}: {}", counted, count)});
   };
   mark_unchanged_variables(kernel);
+  run("split_into_scalars", split_into_scalars, "vectors and structs split");
   tidy(kernel);
   run("fuse_phases", fuse_phases, "phases joined to the one before");
   run("join_shared_loops", join_shared_loops, "loops that the items share, made one loop");
@@ -36,7 +37,7 @@ ir::Kernel to_loop_form(ir::Kernel kernel, std::vector<PassNote>& notes) {
   run("nest_by_period", nest_by_period, "item loops split by a period of the id");
   run("sink_item_loops", sink_item_loops, "guards and loops moved out of an item loop");
   run("peel_edges", peel_edges, "item loops with their edge items split off");
-  run("choose_vector_loops", choose_vector_loops, "loops marked to be vectorised");
+  run("mark_vector_loops", mark_vector_loops, "loops that may run as vectors");
   run("drop_local_atomics", drop_local_atomics, "local atomics made plain");
   run("place_arrays", place_arrays, "arrays kept off the stack");
   run("batch_groups", batch_groups, "groups for each work group");

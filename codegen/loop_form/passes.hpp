@@ -4,10 +4,15 @@
 
 // The passes of the loop form, in their order. Each gives the number of changes that it made.
 //
-// Between the first and the last, arrays have no declarations, every other symbol has just one, and
-// `Mode::in` marks exactly the variables that nothing assigns. An "item loop" is a `For` that is
-// marked independent: its trips may run in any order, and their statements may be interleaved.
+// From `fuse_phases` to `place_arrays`, arrays have no declarations, every other symbol has just
+// one, and `Mode::in` marks exactly the variables that nothing assigns. An "item loop" is a `For`
+// that is marked independent: its trips may run in any order, and their statements may be
+// interleaved.
 namespace phasecl::codegen::loop_form {
+
+/// Gives each lane and field of a variable or local buffer a symbol of its own, so that the CPU's
+/// vectors can run across items.
+int split_into_scalars(ir::Kernel& kernel);
 
 /// Joins phases with no barrier between them, and drops the barriers.
 int fuse_phases(ir::Kernel& kernel);
@@ -37,8 +42,8 @@ int sink_item_loops(ir::Kernel& kernel);
 /// Splits off the items that clamp or wrap around.
 int peel_edges(ir::Kernel& kernel);
 
-/// Leaves the independent mark on just those loops that gain from vectors.
-int choose_vector_loops(ir::Kernel& kernel);
+/// Leaves the independent mark on just the loops that have no loop or atomic inside.
+int mark_vector_loops(ir::Kernel& kernel);
 
 /// One item at a time needs no atomics on local memory.
 int drop_local_atomics(ir::Kernel& kernel);

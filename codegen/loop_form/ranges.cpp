@@ -141,8 +141,7 @@ Interval Ranges::of(const Linear& sum) const {
   return total;
 }
 
-bool Ranges::is_total(const ir::Expr& e) const {
-  if (is_read(*e) && !e->operands.empty()) return false;
+bool Ranges::is_defined(const ir::Expr& e) const {
   if (e->op == Op::lane && e->operands[1]->op != Op::constant) return false;
   const bool is_whole_number = !e->type.record && is_integer(e->type.scalar);
   if (is_whole_number && e->op >= Op::divide && e->op <= Op::shift_right) {
@@ -150,9 +149,12 @@ bool Ranges::is_total(const ir::Expr& e) const {
     const Exact most = e->op >= Op::shift_left ? 63 : modest;
     if (e->type.is_vector() || !of(e->operands[1]).is_within(least, most)) return false;
   }
-  if (is_whole_number && is_index(e->type.scalar) && !of(e).is_within(-modest, modest))
-    return false;
-  return std::all_of(e->operands.begin(), e->operands.end(),
+  return !is_index(e->type.scalar) || of(e).is_within(-modest, modest);
+}
+
+bool Ranges::is_total(const ir::Expr& e) const {
+  return (!is_read(*e) || e->operands.empty()) && is_defined(e) &&
+         std::all_of(e->operands.begin(), e->operands.end(),
                      [&](const ir::Expr& operand) { return is_total(operand); });
 }
 

@@ -29,8 +29,10 @@ class Ranges {
   Interval of(const ir::Expr& e) const;
   Interval of(const Linear& sum) const;
 
-  /// Whether `e` can be worked out anywhere that its variables live: it reads no array, and cannot
-  /// divide by zero or overflow.
+  /// Whether one node, given its operands, cannot divide by zero, overflow or miss its lane.
+  bool is_defined(const ir::Expr& e) const;
+  /// Whether `e` can be worked out anywhere that its variables live: it reads no array, and each
+  /// node is defined.
   bool is_total(const ir::Expr& e) const;
 
  private:

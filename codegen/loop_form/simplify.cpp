@@ -158,24 +158,24 @@ Expr fold_logic(const Expr& e) {
                                                                : nullptr;
 }
 
-Expr simpler(const Expr& e, const Ranges& ranges, const Oracle& oracle) {
-  if (e->op >= Op::logical_and && e->op <= Op::select) return fold_logic(e);
-  if (e->op != Op::cast && (e->op < Op::negate || e->op > Op::logical_not)) return nullptr;
-  if (Expr folded = fold_constants(e)) return folded;
-  if (e->operands.size() != 2 || e->operands[0]->type != ir::Type(ir::Scalar::index))
-    return nullptr;
-  if (is_index(e->type.scalar)) {
-    const Interval values = ranges.of(e);
-    if (values.low == values.high) return ir::index_constant(std::int64_t(values.low));
-  }
-  return Rules(ranges, oracle).on_indices(e);
-}
-
 }  // namespace
 
+Expr fold_node(const Expr& e) {
+  Expr folded;
+  if (e->op >= Op::logical_and && e->op <= Op::select) folded = fold_logic(e);
+  if (e->op == Op::cast || (e->op >= Op::negate && e->op <= Op::logical_not))
+    folded = fold_constants(e);
+  return folded ? folded : e;
+}
+
 Expr simplify_node(const Expr& e, const Ranges& ranges, const Oracle& oracle) {
-  const Expr result = simpler(e, ranges, oracle);
-  return result ? result : e;
+  const bool is_on_indices = e->op >= Op::add && e->op <= Op::not_equal &&
+                             e->operands[0]->type == ir::Type(ir::Scalar::index);
+  if (Expr folded = fold_node(e); folded != e || !is_on_indices) return folded;
+  const Interval values = ranges.of(e);
+  if (values.low == values.high) return ir::index_constant(std::int64_t(values.low));
+  const Expr simpler = Rules(ranges, oracle).on_indices(e);
+  return simpler ? simpler : e;
 }
 
 Expr simplify(const Expr& e, const Ranges& ranges) {

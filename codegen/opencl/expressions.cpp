@@ -121,7 +121,15 @@ Code conversion(Context& context, const Expr& e) {
     if (to == Scalar::index) return c_cast(type, call("convert_long_sat", {value}));
     return call("convert_" + type + "_sat", {value});
   }
-  return e->type.is_vector() ? call("convert_" + type, {value}) : c_cast(type, value);
+  if (e->type.is_scalar()) return c_cast(type, value);
+  if (context.target != Target::cpu) return call("convert_" + type, {value});
+  // PoCL's `convert_` goes lane by lane.
+  constexpr const char* macro = R"(#ifdef __clang__
+#define @(type, v) __builtin_convertvector(v, type)
+#else
+#define @(type, v) convert_##type(v)
+#endif)";
+  return call(context.preamble.define("converted", macro), {{type}, value});
 }
 
 Code composition(Context& context, const Expr& e) {

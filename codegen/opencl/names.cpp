@@ -65,9 +65,8 @@ std::string identifier(std::string_view text) {
 }
 
 // No name of OpenCL C's own starts with a letter and ends with an underscore.
-std::string first_free(std::string_view wanted, const std::set<std::string>& taken) {
-  const std::string stem = identifier(wanted);
-  for (int number = 1;; ++number) {
+std::string first_free(const std::string& stem, int number, const std::set<std::string>& taken) {
+  for (;; ++number) {
     std::string name = number == 1 ? stem : stem + '_' + std::to_string(number);
     if (is_reserved(name)) name += '_';
     if (!taken.contains(name)) return name;
@@ -77,22 +76,26 @@ std::string first_free(std::string_view wanted, const std::set<std::string>& tak
 }  // namespace
 
 std::string Names::global(std::string_view wanted) {
-  std::string name = first_free(wanted, ever_used_);
+  std::string name = first_free(identifier(wanted), 1, ever_used_);
   visible_.insert(name);
   ever_used_.insert(name);
   return name;
 }
 
 std::string Names::scoped(std::string_view wanted) {
-  std::string name = first_free(wanted, visible_);
+  const std::string stem = identifier(wanted);
+  std::string name = first_free(stem, ++visible_by_stem_[stem], visible_);
   visible_.insert(name);
   ever_used_.insert(name);
-  scopes_.back().push_back(name);
+  scopes_.back().push_back({stem, name});
   return name;
 }
 
 void Names::close_scope() {
-  for (const std::string& name : scopes_.back()) visible_.erase(name);
+  for (const auto& [stem, name] : scopes_.back()) {
+    --visible_by_stem_[stem];
+    visible_.erase(name);
+  }
   scopes_.pop_back();
 }
 

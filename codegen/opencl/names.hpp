@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -19,9 +20,15 @@ class Names {
   void close_scope();
 
  private:
+  struct Given {
+    std::string stem;
+    std::string name;
+  };
+
   std::set<std::string> visible_;
   std::set<std::string> ever_used_;
-  std::vector<std::vector<std::string>> scopes_;
+  std::map<std::string, int> visible_by_stem_;
+  std::vector<std::vector<Given>> scopes_;
 };
 
 /// Any text, made fit to stand in a `//` comment.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "codegen/opencl/context.hpp"
+#include "codegen/vectors/spell_out_vectors.hpp"
 #include "ir/walk.hpp"
 
 namespace phasecl::codegen {
@@ -205,7 +206,9 @@ class KernelWriter {
 }  // namespace opencl
 
 OpenClSource print_opencl(const ir::Kernel& kernel, const Report& report, Target target) {
-  return opencl::KernelWriter(kernel, target).write(report);
+  if (target != Target::cpu) return opencl::KernelWriter(kernel, target).write(report);
+  const ir::Kernel with_vectors = spell_out_vectors(kernel);
+  return opencl::KernelWriter(with_vectors, target).write(report);
 }
 
 }  // namespace phasecl::codegen

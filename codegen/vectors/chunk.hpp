@@ -1,0 +1,76 @@
+#pragma once
+
+#include <limits>
+#include <map>
+#include <vector>
+
+#include "codegen/loop_form/blocks.hpp"
+#include "codegen/loop_form/ranges.hpp"
+
+namespace phasecl::codegen::vectors {
+
+inline constexpr int widest = 16;
+inline constexpr double impossible = std::numeric_limits<double>::infinity();
+
+/// The trips of a loop that one vector runs. Lanes outside `first` to below `end` repeat the
+/// nearest one inside, and store nothing.
+struct Lanes {
+  ir::Expr base;  // the counter's value for lane 0
+  int width;
+  int first;
+  int end;
+
+  int count() const { return end - first; }
+};
+
+/// Vector code in the making, for some trips of one independent loop.
+struct Chunk {
+  Chunk(ir::Kernel& kernel, const loop_form::Ranges& ranges, const ir::Stmt& loop, Lanes lanes);
+
+  ir::Kernel& kernel;
+  const loop_form::Ranges& ranges;
+  ir::SymbolId counter;
+  loop_form::Symbols varying;
+  Lanes lanes;
+
+  ir::Block code;
+  double cost = 0;                                 // in instructions, roughly
+  std::map<ir::SymbolId, ir::SymbolId> vector_of;  // for each variable of the loop
+  loop_form::Symbols blocked;                      // arrays that were reached by aligned blocks
+
+  bool is_uniform(const ir::Expr& e) const { return !loop_form::mentions(e, varying); }
+  /// A scalar expression of the loop, as one lane's trip works it out.
+  ir::Expr in_lane(const ir::Expr& e, int lane) const;
+  /// Declares a variable, unless the value is one already.
+  ir::Expr keep(const ir::Expr& value);
+};
+
+/// A bool is held as an `int` that is 0 or -1, and an Index as a `long`.
+ir::Type vector_type(ir::Scalar scalar, int width);
+/// What comparing such vectors gives.
+ir::Type mask_type(const ir::Type& vector);
+/// Of lanes, or of the one scalar.
+ir::Expr compose(std::vector<ir::Expr> lanes);
+ir::Expr lane_of(const ir::Expr& vector, int lane);
+/// Lane by lane.
+ir::Expr blend(const ir::Expr& mask, const ir::Expr& then, const ir::Expr& otherwise);
+
+// values.cpp
+/// A scalar expression of the loop, for all lanes.
+ir::Expr widen(Chunk& chunk, const ir::Expr& e);
+/// Whether lanes that a guard would have stopped may work this out too.
+bool can_speculate(const Chunk& chunk, const ir::Expr& e);
+
+// accesses.cpp
+ir::Expr load(Chunk& chunk, const ir::Expr& place);
+void store(Chunk& chunk, const ir::Expr& place, const ir::Expr& value);
+/// Whether no two lanes mean the same element.
+bool has_distinct_cells(const Chunk& chunk, const ir::Expr& place);
+/// The length of the aligned pieces in which the rows of a small local array are moved, or 0.
+int block_length(const ir::Symbol& array);
+
+// statements.cpp
+/// Adds a block of the loop to the chunk's code. `mask` is null where all lanes run it.
+void add_statements(Chunk& chunk, const ir::Block& block, const ir::Expr& mask = nullptr);
+
+}  // namespace phasecl::codegen::vectors

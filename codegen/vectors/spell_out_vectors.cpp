@@ -1,0 +1,155 @@
+#include "codegen/vectors/spell_out_vectors.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "codegen/vectors/chunk.hpp"
+#include "codegen/vectors/costs.hpp"
+#include "ir/build.hpp"
+#include "ir/trips.hpp"
+
+namespace phasecl::codegen {
+namespace vectors {
+namespace {
+
+using ir::Expr;
+using ir::Op;
+using loop_form::append;
+
+constexpr std::int64_t most_unrolled_trips = 256;
+/// In `scalar_cost`s of one chunk each: of a loop, and of the whole kernel.
+constexpr double most_unrolled_in_loop = 400;
+constexpr double most_unrolled_in_kernel = 6000;
+
+class Speller {
+ public:
+  explicit Speller(ir::Kernel& kernel) : kernel_(kernel), ranges_(kernel) {}
+
+  void spell() {
+    loop_form::replace_statements(kernel_.body, [&](ir::Stmt& stmt) -> std::optional<ir::Block> {
+      if (!loop_form::is_item_loop(stmt)) return std::nullopt;
+      if (auto code = as_vectors(stmt)) return code;
+      stmt.as<ir::For>()->independent = compiler_gains(kernel_, stmt);
+      return ir::Block{stmt};
+    });
+    loop_form::replace_statements(kernel_.body,
+                                  [&](ir::Stmt& stmt) { return as_block_store(stmt); });
+    for (const ir::SymbolId id : blocked_) {
+      ir::Symbol& array = kernel_.symbols[id];
+      array.extents.back() = std::int64_t(ir::round_up(array.extents.back(), block_length(array)));
+    }
+  }
+
+ private:
+  /// The code of some chunks of one loop, and what they gain.
+  struct Attempt {
+    ir::Block code;
+    double gain = 0;
+    loop_form::Symbols blocked;
+  };
+
+  ir::Block chunk_code(const ir::Stmt& stmt, const Lanes& lanes, double runs, Attempt& attempt) {
+    const ir::Block& body = stmt.as<ir::For>()->body;
+    Chunk chunk(kernel_, ranges_, stmt, lanes);
+    add_statements(chunk, body);
+    attempt.gain += runs * (0.7 * scalar_cost(body) * lanes.count() - chunk.cost);
+    attempt.blocked.merge(chunk.blocked);
+    return std::move(chunk.code);
+  }
+
+  std::optional<ir::Block> as_vectors(const ir::Stmt& stmt) {
+    const ir::For& loop = *stmt.as<ir::For>();
+    const std::int64_t trips = ir::trips_of(loop).value_or(size_limit);
+    const double size = double((trips + widest - 1) / widest) * scalar_cost(loop.body);
+    const bool unrolls =
+        trips <= widest || (trips <= most_unrolled_trips && size <= most_unrolled_in_loop &&
+                            unrolled_ + size <= most_unrolled_in_kernel && has_small_array(stmt));
+    Attempt attempt;
+    if (unrolls) {
+      add_unrolled(stmt, attempt);
+    } else {
+      add_loop(stmt, attempt);
+    }
+    if (attempt.gain <= 0) return std::nullopt;
+    if (unrolls) unrolled_ += size;
+    blocked_.merge(attempt.blocked);
+    return std::move(attempt.code);
+  }
+
+  bool has_small_array(const ir::Stmt& loop) const {
+    const loop_form::Symbols used = loop_form::mentioned_in(loop);
+    return std::any_of(used.begin(), used.end(),
+                       [&](ir::SymbolId id) { return block_length(kernel_.symbols[id]) != 0; });
+  }
+
+  /// Chunks start at multiples of their width, where they meet an array's blocks without a shuffle.
+  void add_unrolled(const ir::Stmt& stmt, Attempt& attempt) {
+    const ir::For& loop = *stmt.as<ir::For>();
+    const std::int64_t begin = loop.begin->integer;
+    const std::int64_t end = loop.end->integer;
+    const ir::Scalar type = kernel_.symbols[loop.counter].type.scalar;
+    const auto trips = std::uint64_t(end - begin);
+    const int width = int(std::bit_ceil(std::clamp<std::uint64_t>(trips, 2, widest)));
+    const std::int64_t first = trips <= widest ? begin : begin & -width;
+    for (std::int64_t base = first; base < end; base += width) {
+      const Lanes lanes{ir::constant(type, base), width,
+                        int(std::max<std::int64_t>(begin - base, 0)),
+                        int(std::min<std::int64_t>(end - base, width))};
+      append(attempt.code, chunk_code(stmt, lanes, 1, attempt));
+    }
+  }
+
+  void add_loop(const ir::Stmt& stmt, Attempt& attempt) {
+    const ir::For& loop = *stmt.as<ir::For>();
+    const auto wide = [](const Expr& e) { return ir::cast(ir::Scalar::wide_index, e); };
+    const Expr width = wide(ir::index_constant(widest));
+    const auto trips = ir::trips_of(loop);
+    const Expr left_over = ir::binary(
+        Op::remainder, ir::binary(Op::subtract, wide(loop.end), wide(loop.begin)), width);
+    const Expr middle = trips ? ir::index_constant(loop.end->integer - *trips % widest)
+                              : ir::cast(kernel_.symbols[loop.counter].type,
+                                         ir::binary(Op::subtract, wide(loop.end), left_over));
+    const Lanes all{ir::read(kernel_, loop.counter), widest, 0, widest};
+    attempt.code = {
+        {ir::For{loop.counter, ir::Steps::range, loop.begin, middle, width,
+                 chunk_code(stmt, all, double(trips.value_or(widest) / widest), attempt)}}};
+    if (!trips) {
+      attempt.code.push_back(loop_form::counted_loop(loop.counter, middle, loop.end, loop.body));
+    } else if (*trips % widest != 0) {
+      const Lanes rest{middle, widest, 0, int(*trips % widest)};
+      append(attempt.code, chunk_code(stmt, rest, 1, attempt));
+    }
+  }
+
+  /// A CPU cannot hand a scalar store on to the load of a block around it, and would wait.
+  std::optional<ir::Block> as_block_store(const ir::Stmt& stmt) {
+    const auto* assign = stmt.as<ir::Assign>();
+    if (loop_form::is_item_loop(stmt)) return ir::Block{stmt};
+    if (assign == nullptr || assign->place->op != Op::read ||
+        !blocked_.contains(assign->place->symbol) ||
+        assign->place->operands.back()->op != Op::constant) {
+      return std::nullopt;
+    }
+    const Expr zero = ir::index_constant(0);
+    const ir::Stmt once =
+        loop_form::counted_loop(loop_form::add_counter(kernel_, ""), zero, zero, {});
+    Chunk chunk(kernel_, ranges_, once, {zero, 1, 0, 1});
+    store(chunk, assign->place, assign->value);
+    return std::move(chunk.code);
+  }
+
+  ir::Kernel& kernel_;
+  const loop_form::Ranges ranges_;
+  loop_form::Symbols blocked_;
+  double unrolled_ = 0;
+};
+
+}  // namespace
+}  // namespace vectors
+
+ir::Kernel spell_out_vectors(ir::Kernel kernel) {
+  vectors::Speller(kernel).spell();
+  return kernel;
+}
+
+}  // namespace phasecl::codegen

@@ -1,0 +1,83 @@
+#include <utility>
+
+#include "codegen/vectors/chunk.hpp"
+#include "ir/build.hpp"
+
+namespace phasecl::codegen::vectors {
+namespace {
+
+using ir::Expr;
+using ir::Op;
+
+void add_declaration(Chunk& chunk, const ir::Declare& declare) {
+  ir::Symbol symbol = chunk.kernel.symbols[declare.symbol];
+  symbol.type = vector_type(symbol.type.scalar, chunk.lanes.width);
+  const Expr initial = widen(chunk, declare.initial);
+  const ir::SymbolId vector = chunk.vector_of[declare.symbol] = chunk.kernel.add(symbol);
+  chunk.code.push_back({ir::Declare{vector, initial}});
+}
+
+/// For what no vector holds. Each lane stores in turn, as its trip would.
+void add_lane_by_lane(Chunk& chunk, const ir::Assign& assign) {
+  for (int lane = chunk.lanes.first; lane < chunk.lanes.end; ++lane) {
+    chunk.code.push_back(
+        {ir::Assign{chunk.in_lane(assign.place, lane), chunk.in_lane(assign.value, lane)}});
+    chunk.cost += double(loop_form::node_count(assign.value));
+  }
+}
+
+void add_assignment(Chunk& chunk, const ir::Assign& assign, const Expr& mask) {
+  const Expr& place = assign.place;
+  const bool is_variable = chunk.vector_of.contains(place->symbol);
+  if (!is_variable && mask && !has_distinct_cells(chunk, place)) chunk.cost = impossible;
+  if (!is_variable && place->type != vector_type(place->type.scalar, 1)) {
+    if (mask) chunk.cost = impossible;
+    return add_lane_by_lane(chunk, assign);
+  }
+  Expr value = widen(chunk, assign.value);
+  // A stopped lane stores what is there: no other thread has a group's arrays.
+  if (mask) value = blend(mask, value, widen(chunk, place));
+  if (!is_variable) return store(chunk, place, value);
+  chunk.code.push_back({ir::Assign{widen(chunk, place), value}});
+}
+
+void add_branch(Chunk& chunk, const ir::If& branch, const Expr& mask) {
+  if (chunk.is_uniform(branch.condition)) {
+    ir::Block before = std::exchange(chunk.code, {});
+    add_statements(chunk, branch.then, mask);
+    ir::Block then = std::exchange(chunk.code, {});
+    add_statements(chunk, branch.otherwise, mask);
+    before.push_back({ir::If{branch.condition, std::move(then), std::move(chunk.code)}});
+    chunk.code = std::move(before);
+    return;
+  }
+  const Expr holds = chunk.keep(widen(chunk, branch.condition));
+  const auto add_arm = [&](const ir::Block& arm, const Expr& lanes) {
+    if (!arm.empty())
+      add_statements(chunk, arm, chunk.keep(mask ? ir::binary(Op::bit_and, mask, lanes) : lanes));
+  };
+  add_arm(branch.then, holds);
+  add_arm(branch.otherwise, ir::unary(Op::bit_not, holds));
+}
+
+}  // namespace
+
+void add_statements(Chunk& chunk, const ir::Block& block, const Expr& mask) {
+  for (const ir::Stmt& stmt : block) {
+    for (const Expr& e : ir::expressions_of(stmt)) {
+      if (mask && !can_speculate(chunk, e)) chunk.cost = impossible;
+    }
+    const auto* declare = stmt.as<ir::Declare>();
+    if (declare != nullptr && !declare->initial->type.is_scalar()) chunk.cost = impossible;
+    if (chunk.cost == impossible) return;
+    if (declare != nullptr) {
+      add_declaration(chunk, *declare);
+    } else if (const auto* assign = stmt.as<ir::Assign>()) {
+      add_assignment(chunk, *assign, mask);
+    } else {
+      add_branch(chunk, *stmt.as<ir::If>(), mask);
+    }
+  }
+}
+
+}  // namespace phasecl::codegen::vectors
