@@ -55,6 +55,15 @@ bool is_assignable(const Context& context, const ir::Expr& place);
 Code address(Context& context, const ir::Expr& place);
 /// `__global `, `__local `, or nothing for private memory.
 std::string address_space(const Context& context, ir::SymbolId symbol);
+/// A vector type that a CPU may read and write at any of its scalars' addresses.
+std::string unaligned_type(Context& context, const ir::Type& vector);
+
+// streaming.cpp
+/// Whether a store to this place goes through `store_line`, which needs the buffer's extents.
+bool may_stream(const Context& context, const ir::Expr& place);
+std::string store_line(Context& context, const ir::Expr& run, const Code& value);
+/// What must follow a kernel's last `store_line`.
+Code finish_lines(Context& context);
 
 // atomics.cpp
 /// An expression that does the atomic and, but for a store, gives the old value.

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::int64_t most_unrolled_trips = 128;
 constexpr double most_unrolled_statements = 1024;
+constexpr double most_unrolled_cpu_statements = 64;
 constexpr std::int64_t widest_vector = 16;
 
 bool picks_private_memory(const ir::Kernel& kernel, const ir::For& loop) {
@@ -29,6 +30,15 @@ bool picks_private_memory(const ir::Kernel& kernel, const ir::For& loop) {
     picks = picks || std::any_of(e->operands.begin(), e->operands.end(), counts);
   });
   return picks;
+}
+
+/// Whether the loop works on vectors that fill a CPU's widest registers.
+bool uses_whole_registers(const ir::For& loop) {
+  bool found = false;
+  ir::for_each_node(loop.body, [&](const ir::Expr& e) {
+    found = found || (e->type.is_vector() && size_of(e->type) >= 64);
+  });
+  return found;
 }
 
 bool has_barrier(const ir::Block& block) {
@@ -54,7 +64,11 @@ double statement_count(const ir::Block& block) {
 
 bool should_unroll(const ir::Kernel& kernel, const ir::For& loop, Target target) {
   const auto trips = ir::trips_of(loop);
-  if (target == Target::cpu || !trips || *trips > most_unrolled_trips) return false;
+  if (!trips || *trips > most_unrolled_trips) return false;
+  if (target == Target::cpu) {
+    return uses_whole_registers(loop) &&
+           double(*trips) * statement_count(loop.body) <= most_unrolled_cpu_statements;
+  }
   // The portable form may meet a CPU's compiler, which would copy the code between barriers.
   if (target == Target::portable)
     return picks_private_memory(kernel, loop) && !has_barrier(loop.body);

@@ -107,13 +107,9 @@ bool is_one_access(const Context& context, const Expr& run) {
 }
 
 Code whole_run(Context& context, const Expr& run) {
-  std::string type = context.preamble.type(run->type);
-  if (context.target == Target::cpu) {
-    // PoCL splits `vloadn` into narrower loads.
-    type = context.preamble.define(
-        "unaligned_" + type,
-        fmt::format("typedef {} __attribute__((aligned({}))) @;", type, size_of(run->type.scalar)));
-  }
+  // PoCL splits `vloadn` into narrower loads.
+  const std::string type = context.target == Target::cpu ? unaligned_type(context, run->type)
+                                                         : context.preamble.type(run->type);
   return prefix("*", pointer_to(context, run, type, element(context, run)));
 }
 
@@ -135,6 +131,7 @@ Code load_run(Context& context, const Expr& run) {
 }
 
 std::string store_run(Context& context, const Expr& run, const Code& value) {
+  if (may_stream(context, run)) return store_line(context, run, value);
   if (is_one_access(context, run)) return whole_run(context, run).text + " = " + value.text;
   if (!goes_by_lanes(context, run)) {
     return call(fmt::format("vstore{}", run->type.lanes), {value, {"0"}, address(context, run)})
@@ -182,6 +179,13 @@ std::string store(Context& context, const Expr& place, const Code& stored) {
 Code address(Context& context, const Expr& place) {
   if (place->op == Op::lane) return prefix("&", lane_by_pointer(context, place));
   return prefix("&", place->op == Op::read_run ? element(context, place) : load(context, place));
+}
+
+std::string unaligned_type(Context& context, const ir::Type& vector) {
+  const std::string type = context.preamble.type(vector);
+  return context.preamble.define(
+      "unaligned_" + type,
+      fmt::format("typedef {} __attribute__((aligned({}))) @;", type, size_of(vector.scalar)));
 }
 
 std::string address_space(const Context& context, ir::SymbolId symbol) {

@@ -47,6 +47,10 @@ class KernelWriter {
       has_global_barrier_ = has_global_barrier_ || (barrier != nullptr && barrier->global);
       const auto* atomic = stmt.as<ir::Atomic>();
       const auto* assign = stmt.as<ir::Assign>();
+      if (assign != nullptr && may_stream(context_, assign->place)) {
+        streams_ = true;
+        context_.extents[{assign->place->symbol, 0}];
+      }
       if (atomic != nullptr) has_atomics_.insert(ir::root_of(atomic->place)->symbol);
       if ((atomic && atomic->place->op == Op::lane) || (assign && assign->place->op == Op::lane)) {
         context_.changed_by_lane.insert(ir::changed_by(stmt));
@@ -128,6 +132,7 @@ class KernelWriter {
     const std::string text = statements(context_, kernel_.body, depth_);
     std::string closing;
     while (--depth_ > 0) closing += std::string(2 * depth_, ' ') + "}\n";
+    if (streams_) closing += "  " + finish_lines(context_).text + ";\n";
     return opening_ + (opening_.empty() ? "" : "\n") + text + closing;
   }
 
@@ -195,6 +200,7 @@ class KernelWriter {
   const ir::Kernel& kernel_;
   Context context_;
   bool has_global_barrier_ = false;
+  bool streams_ = false;
   std::set<ir::SymbolId> has_atomics_;
   std::vector<std::string> parameters_;
   std::vector<std::string> meanings_;

@@ -92,7 +92,7 @@ constexpr Tiling copy(Target target) {
 }
 
 constexpr TransposeTuning transpose(Target target, std::size_t element_bytes) {
-  if (target == Target::cpu) return {{128, 128}, 1};
+  if (target == Target::cpu) return {{128, 256}, 1};
   const int side = element_bytes <= 4 ? 64 : element_bytes <= 16 ? 32 : 16;
   return {{side, side}, 256};
 }

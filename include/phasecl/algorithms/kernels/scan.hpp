@@ -10,13 +10,6 @@ namespace phasecl::algorithms {
 
 enum class ScanKind : std::uint8_t { inclusive, exclusive };
 
-/// Lane k gets lane k - `distance`, and the first lanes get zero.
-template <Numeric T, int N>
-Value<Vec<T, N>> shift_lanes(const Value<Vec<T, N>>& v, int distance) {
-  return vector_of<T, N>(
-      [&](int k) { return k < distance ? Value<T>(T{}) : v.lane(k - distance); });
-}
-
 /// The scan of one tile from `x` to `y`, which may be the same buffer.
 template <Element T, class From, class To>
 struct TileScan {
@@ -60,6 +53,14 @@ struct TileScan {
     return kind == ScanKind::inclusive ? Value<T>(running) : before;
   }
 
+  /// Lane k gets lane k - `distance`, and the first lanes get the identity. A constant zero in its
+  /// place would compile to an instruction that is several times slower on AMD's CPUs.
+  template <Vector Wide>
+  Value<Wide> shifted(const Value<Wide>& v, int distance) const {
+    return vector_of<T, Wide::width>(
+        [&](int k) { return k < distance ? identity : v.lane(k - distance); });
+  }
+
   /// Scans what can be scanned a vector at a time, and gives the position of the rest.
   Value<Index> sum_whole_vectors(Var<T>& running) const {
     if constexpr (Numeric<T>) {
@@ -70,9 +71,10 @@ struct TileScan {
       auto carry = var<Wide>("carry", running);
       loop(range(vectors), [&](auto k) {
         auto sums = var<Wide>("sums", load<width>(x, tile.begin + k * width));
-        for (int distance = 1; distance < width; distance *= 2) sums += shift_lanes(sums, distance);
+        for (int distance = 1; distance < width; distance *= 2)
+          sums += shifted<Wide>(sums, distance);
         store(y, tile.begin + k * width,
-              carry + shift_lanes(sums, kind == ScanKind::inclusive ? 0 : 1));
+              carry + shifted<Wide>(sums, kind == ScanKind::inclusive ? 0 : 1));
         carry += sums.lane(width - 1);
       });
       running = carry.lane(0);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <vector>
+#include <array>
+#include <bit>
 
 #include <phasecl/algorithms/kernels/tile.hpp>
 
@@ -20,6 +21,9 @@ auto copy_elements(Tiling tiling) {
 /// The transpose of one group's block.
 template <Element T>
 struct BlockTranspose {
+  /// A CPU goes by squares whose rows are cache lines. A power of two, so it divides a block.
+  static constexpr int side = std::bit_floor(unsigned{lanes_of<T>});
+
   const Group& g;
   In<T, 2> a;
   Out<T, 2> at;
@@ -46,48 +50,52 @@ struct BlockTranspose {
     });
   }
 
-  /// In squares of whole cache lines.
   void serially() const {
-    constexpr int side = lanes_of<T>;
-    const auto bottom = let("bottom", min(top + size.rows, a.extent(0)));
-    const auto right = let("right", min(left + size.columns, a.extent(1)));
-    g.once([&] {
-      loop(range(left, right, side), [&](auto x) {
-        loop(range(top, bottom, side), [&](auto y) {
-          const auto one_by_one = [&] {
-            loop(range(x, min(x + side, right)), [&](auto column) {
-              loop(range(y, min(y + side, bottom)),
-                   [&](auto row) { at(column, row) = a(row, column); });
-            });
-          };
-          if constexpr (Numeric<T>) {
-            when(
-                y + side <= bottom && x + side <= right, [&] { in_registers(y, x); }, one_by_one);
-          } else {
-            one_by_one();
-          }
-        });
+    if constexpr (Numeric<T>) {
+      const auto rows = g.per_item_array<Vec<T, side>>("rows", 2, side, 0);
+      for_each_square([&](auto y, auto x) {
+        when(
+            y + side <= a.extent(0) && x + side <= a.extent(1), [&] { in_registers(rows, y, x); },
+            [&] { one_by_one(y, x); });
       });
+    } else {
+      for_each_square([&](auto y, auto x) { one_by_one(y, x); });
+    }
+  }
+
+  void for_each_square(const auto& visit) const {
+    g.once([&] {
+      loop(range(left, min(left + size.columns, a.extent(1)), side), [&](auto x) {
+        loop(range(top, min(top + size.rows, a.extent(0)), side), [&](auto y) { visit(y, x); });
+      });
+    });
+  }
+
+  void one_by_one(const Value<Index>& y, const Value<Index>& x) const {
+    loop(range(x, min(x + side, a.extent(1))), [&](auto column) {
+      loop(range(y, min(y + side, a.extent(0))),
+           [&](auto row) { at(column, row) = a(row, column); });
     });
   }
 
   /// Interleaving the upper rows with the lower ones, once for each bit of the side, transposes
   /// them.
-  void in_registers(const Value<Index>& y, const Value<Index>& x) const {
-    constexpr int side = lanes_of<T>;
-    std::vector<Value<Vec<T, side>>> rows;
-    for (int k = 0; k < side; ++k) rows.push_back(let("row", load<side>(a, y + k, x)));
-    for (int bit = 1; bit < side; bit *= 2) {
-      std::vector<Value<Vec<T, side>>> next;
-      for (int k = 0; k < side; ++k) {
-        next.push_back(let("mixed", vector_of<T, side>([&](int lane) {
-                             return rows[k / 2 + lane % 2 * side / 2].lane(k % 2 * side / 2 +
-                                                                           lane / 2);
-                           })));
-      }
-      rows.swap(next);
+  template <Vector Row>
+  void in_registers(const PerItemArray<Row, 2>& rows, const Value<Index>& y,
+                    const Value<Index>& x) const {
+    constexpr int half = side / 2;
+    int from = 0;
+    loop(range(side), [&](auto k) { rows(from, k) = load<side>(a, y + k, x); });
+    for (int bit = 1; bit < side; bit *= 2, from = 1 - from) {
+      loop(range(half), [&](auto k) {
+        const std::array pair{let("upper", rows(from, k)), let("lower", rows(from, k + half))};
+        for (int part = 0; part < 2; ++part) {
+          rows(1 - from, 2 * k + part) = vector_of<T, side>(
+              [&](int lane) { return pair[lane % 2].lane(part * half + lane / 2); });
+        }
+      });
     }
-    for (int k = 0; k < side; ++k) store(at, x + k, y, rows[k]);
+    loop(range(side), [&](auto k) { store(at, x + k, y, rows(from, k)); });
   }
 };
 
