@@ -64,6 +64,10 @@ bool mentions(const ir::Expr& e, const Symbols& symbols) {
       e, [&](const ir::Node& node) { return is_read(node) && symbols.contains(node.symbol); });
 }
 
+bool is_straight(const ir::Block& block) {
+  return !contains<ir::For>(block) && !contains<ir::While>(block) && !contains<ir::Atomic>(block);
+}
+
 bool is_item_loop(const ir::Stmt& stmt) {
   const auto* loop = stmt.as<ir::For>();
   return loop != nullptr && loop->independent;

@@ -45,6 +45,8 @@ bool contains(const ir::Block& block) {
   return found;
 }
 
+/// Whether it has neither a loop nor an atomic.
+bool is_straight(const ir::Block& block);
 bool is_item_loop(const ir::Stmt& stmt);
 /// An item loop with no other inside it.
 bool is_inner_item_loop(const ir::Stmt& stmt);

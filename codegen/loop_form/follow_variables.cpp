@@ -8,7 +8,7 @@
 namespace phasecl::codegen::loop_form {
 namespace {
 
-constexpr int most_trips = 16;
+constexpr int most_while_trips = 16;
 
 /// The integer variables that hold a constant at one point of the kernel.
 using Constants = std::map<ir::SymbolId, ir::Expr>;
@@ -62,7 +62,7 @@ class Follower {
   std::optional<ir::Block> unroll(const ir::While& loop, Constants& known) {
     Constants after = known;
     ir::Block trips;
-    for (int count = 0; count <= most_trips; ++count) {
+    for (int count = 0; count <= most_while_trips; ++count) {
       ir::Block copy = copy_of(kernel_, {{loop}});
       ir::While& trip = *copy[0].as<ir::While>();
       if (contains<ir::While>(trip.header)) return std::nullopt;

@@ -4,6 +4,7 @@
 #include "codegen/loop_form/blocks.hpp"
 #include "codegen/loop_form/passes.hpp"
 #include "codegen/loop_form/tidy.hpp"
+#include "codegen/vectors/costs.hpp"
 #include "ir/build.hpp"
 
 // With `i = 32 * row + column`, `i / 32` is the same along a row, and `i % 32` counts along it.
@@ -62,6 +63,7 @@ class Nester {
       const std::int64_t trips = ir::constant_value(loop.end).value_or(0);
       const std::int64_t period = trips > 1 ? period_of(loop, trips) : 0;
       if (period == 0 || ir::constant_value(loop.begin) != 0) return std::nullopt;
+      if (period <= shortest_row && vectors::is_short(kernel_, stmt)) return std::nullopt;
       if (period < shortest_row && !budget_.spend(period * node_count(loop.body)))
         return std::nullopt;
       ++nested;

@@ -1,6 +1,7 @@
 #include "codegen/loop_form/blocks.hpp"
 #include "codegen/loop_form/passes.hpp"
 #include "codegen/loop_form/tidy.hpp"
+#include "codegen/vectors/costs.hpp"
 #include "ir/build.hpp"
 
 namespace phasecl::codegen::loop_form {
@@ -30,7 +31,7 @@ int peel_edges(ir::Kernel& kernel) {
   Budget budget(kernel);
   int peeled = 0;
   replace_statements(kernel.body, [&](ir::Stmt& stmt) -> std::optional<ir::Block> {
-    if (!is_inner_item_loop(stmt)) return std::nullopt;
+    if (!is_inner_item_loop(stmt) || vectors::is_short(kernel, stmt)) return std::nullopt;
     const ir::For& loop = *stmt.as<ir::For>();
     if (!ir::constant_value(loop.begin) || !ir::constant_value(loop.end)) return std::nullopt;
     std::set<std::int64_t> cuts = cuts_in(kernel, loop, ranges);

@@ -38,7 +38,10 @@ class Rules {
       case Op::subtract: return collected(e);
       default: break;
     }
-    if (b.is_constant() && ranges_.is_total(e)) return by_constant(e->op, a, b.constant);
+    if (b.is_constant() && ranges_.is_total(e)) {
+      const Expr linear = by_constant(e->op, a, b.constant);
+      return linear ? linear : without_whole_periods(e, a, b.constant);
+    }
     return e->op == Op::remainder ? wrap_around(a, b) : nullptr;
   }
 
@@ -116,6 +119,18 @@ class Rules {
     const auto parts = split(a, is_shift ? std::int64_t{1} << c : c);
     if (!parts) return nullptr;
     return (op == Op::remainder ? parts->rest : parts->quotient).expression();
+  }
+
+  /// `(256 * group + i) % 4` is `i % 4`.
+  Expr without_whole_periods(const Expr& e, const Linear& a, std::int64_t c) const {
+    const bool is_mask = e->op == Op::bit_and && c > 0 && c <= largest_modulus;
+    if (!is_mask && (e->op != Op::remainder || ranges_.of(a).low < 0)) return nullptr;
+    const auto period = is_mask ? std::int64_t(std::bit_ceil(std::uint64_t(c) + 1)) : c;
+    Linear rest = a;
+    const auto dropped = std::erase_if(
+        rest.terms, [&](const Linear::Term& term) { return term.factor % period == 0; });
+    if (dropped == 0 || ranges_.of(rest).low < 0) return nullptr;
+    return ir::binary(e->op, rest.expression(), e->operands[1]);
   }
 
   Expr masked(Op op, const Linear& a, std::int64_t mask) const {

@@ -85,7 +85,7 @@ void store_blocks(Chunk& chunk, const Expr& place, const std::vector<std::int64_
                   const Expr& value) {
   for_each_block(chunk, place, columns, [&](const Expr& block, std::int64_t start) {
     std::vector<Expr> cells(block->type.lanes);
-    for (int lane = chunk.lanes.first; lane < chunk.lanes.end; ++lane) {
+    for (const int lane : chunk.lanes.list()) {
       const std::int64_t offset = columns[lane] - start;
       if (offset >= 0 && offset < block->type.lanes) cells[offset] = lane_of(value, lane);
     }
@@ -110,12 +110,14 @@ int direction_of(const Chunk& chunk, const Expr& place) {
 /// has the lane of each element of the piece.
 template <class Visit>
 void for_each_run(Chunk& chunk, const Expr& place, const Visit& visit) {
-  const int direction = direction_of(chunk, place);
-  const int length = direction == 0 ? 1 : int(std::bit_floor(unsigned(chunk.lanes.count())));
-  for (int next = chunk.lanes.first; next < chunk.lanes.end; next += length) {
-    const int low = std::min(next, chunk.lanes.end - length);
-    std::vector<int> lanes(length);
-    for (int k = 0; k < length; ++k) lanes[k] = direction > 0 ? low + k : low + length - 1 - k;
+  const std::vector<int> active = chunk.lanes.list();
+  const int count = chunk.lanes.count();
+  const int direction = active.back() - active.front() < count ? direction_of(chunk, place) : 0;
+  const int length = direction == 0 ? 1 : int(std::bit_floor(unsigned(count)));
+  for (int next = 0; next < count; next += length) {
+    const auto low = active.begin() + std::min(next, count - length);
+    std::vector<int> lanes(low, low + length);
+    if (direction < 0) std::reverse(lanes.begin(), lanes.end());
     const Expr first = chunk.in_lane(place, lanes[0]);
     visit(run_from(first, length), lanes);
     if (direction != 0) continue;
@@ -146,7 +148,7 @@ Expr load(Chunk& chunk, const Expr& place) {
     for (int k = 0; k < std::ssize(lanes); ++k) values[lanes[k]] = lane_of(elements, k);
   });
   for (int lane = 0; lane < chunk.lanes.width; ++lane) {
-    values[lane] = values[std::clamp(lane, chunk.lanes.first, chunk.lanes.end - 1)];
+    values[lane] = values[chunk.lanes.stand_in(lane)];
   }
   return compose(std::move(values));
 }

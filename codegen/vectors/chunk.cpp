@@ -1,6 +1,5 @@
 #include "codegen/vectors/chunk.hpp"
 
-#include <algorithm>
 #include <bit>
 
 #include "codegen/loop_form/simplify.hpp"
@@ -12,6 +11,19 @@ using ir::Expr;
 using ir::Op;
 using ir::Scalar;
 
+std::vector<int> Lanes::list() const {
+  std::vector<int> all;
+  for (int lane = 0; lane < width; ++lane) {
+    if (has_lane(active, lane)) all.push_back(lane);
+  }
+  return all;
+}
+
+int Lanes::stand_in(int lane) const {
+  const LaneSet up_to_it = active & lanes_between(0, lane + 1);
+  return up_to_it != 0 ? int(std::bit_width(up_to_it)) - 1 : std::countr_zero(active);
+}
+
 Chunk::Chunk(ir::Kernel& kernel, const loop_form::Ranges& ranges, const ir::Stmt& loop, Lanes lanes)
     : kernel(kernel),
       ranges(ranges),
@@ -20,7 +32,7 @@ Chunk::Chunk(ir::Kernel& kernel, const loop_form::Ranges& ranges, const ir::Stmt
       lanes(std::move(lanes)) {}
 
 Expr Chunk::in_lane(const Expr& whole, int lane) const {
-  lane = std::clamp(lane, lanes.first, lanes.end - 1);
+  lane = lanes.stand_in(lane);
   return ir::rewrite(whole, [&](const Expr& e) {
     if (e->symbol == counter) {
       return loop_form::fold_node(
@@ -30,6 +42,14 @@ Expr Chunk::in_lane(const Expr& whole, int lane) const {
     if (found == vector_of.end()) return loop_form::fold_node(e);
     return ir::cast(e->type, lane_of(ir::read(kernel, found->second), lane));
   });
+}
+
+LaneSet Chunk::lanes_where(const Expr& condition, bool value) const {
+  LaneSet found = 0;
+  for (const int lane : lanes.list()) {
+    if (ir::constant_value(in_lane(condition, lane)) != (value ? 0 : 1)) found |= 1U << lane;
+  }
+  return found;
 }
 
 Expr Chunk::keep(const Expr& value) {
@@ -61,6 +81,14 @@ Expr compose(std::vector<Expr> lanes) {
 ir::Type mask_type(const ir::Type& vector) {
   static constexpr Scalar by_width[] = {Scalar::i8, Scalar::i16, Scalar::i32, Scalar::i64};
   return {by_width[std::countr_zero(size_of(vector.scalar))], vector.lanes};
+}
+
+Expr mix(LaneSet lanes, const Expr& then, const Expr& otherwise) {
+  std::vector<Expr> mixed(then->type.lanes);
+  for (int lane = 0; lane < then->type.lanes; ++lane) {
+    mixed[lane] = lane_of(has_lane(lanes, lane) ? then : otherwise, lane);
+  }
+  return compose(std::move(mixed));
 }
 
 Expr blend(const Expr& mask, const Expr& then, const Expr& otherwise) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <limits>
 #include <map>
 #include <vector>
@@ -12,15 +13,24 @@ namespace phasecl::codegen::vectors {
 inline constexpr int widest = 16;
 inline constexpr double impossible = std::numeric_limits<double>::infinity();
 
-/// The trips of a loop that one vector runs. Lanes outside `first` to below `end` repeat the
-/// nearest one inside, and store nothing.
+/// A bit for each lane.
+using LaneSet = unsigned;
+
+constexpr LaneSet lanes_between(int first, int end) { return (1U << end) - (1U << first); }
+constexpr bool has_lane(LaneSet lanes, int lane) { return (lanes >> lane & 1) != 0; }
+
+/// The trips of a loop that one vector runs. An idle lane repeats an active one, and stores
+/// nothing.
 struct Lanes {
   ir::Expr base;  // the counter's value for lane 0
   int width;
-  int first;
-  int end;
+  LaneSet active;
 
-  int count() const { return end - first; }
+  int count() const { return std::popcount(active); }
+  bool are_all_active() const { return count() == width; }
+  std::vector<int> list() const;
+  /// The lane itself, if it is active.
+  int stand_in(int lane) const;
 };
 
 /// Vector code in the making, for some trips of one independent loop.
@@ -41,6 +51,8 @@ struct Chunk {
   bool is_uniform(const ir::Expr& e) const { return !loop_form::mentions(e, varying); }
   /// A scalar expression of the loop, as one lane's trip works it out.
   ir::Expr in_lane(const ir::Expr& e, int lane) const;
+  /// The active lanes but those in which a condition is known not to be `value`.
+  LaneSet lanes_where(const ir::Expr& condition, bool value) const;
   /// Declares a variable, unless the value is one already.
   ir::Expr keep(const ir::Expr& value);
 };
@@ -52,8 +64,25 @@ ir::Type mask_type(const ir::Type& vector);
 /// Of lanes, or of the one scalar.
 ir::Expr compose(std::vector<ir::Expr> lanes);
 ir::Expr lane_of(const ir::Expr& vector, int lane);
-/// Lane by lane.
+/// `then` in the given lanes, `otherwise` in the rest.
+ir::Expr mix(LaneSet lanes, const ir::Expr& then, const ir::Expr& otherwise);
+/// `then` where the mask is set.
 ir::Expr blend(const ir::Expr& mask, const ir::Expr& then, const ir::Expr& otherwise);
+
+/// Leaves just some lanes active, for as long as it lives.
+class Narrowed {
+ public:
+  Narrowed(Chunk& chunk, LaneSet lanes) : active_(chunk.lanes.active), before_(active_) {
+    active_ = lanes;
+  }
+  Narrowed(const Narrowed&) = delete;
+  Narrowed& operator=(const Narrowed&) = delete;
+  ~Narrowed() { active_ = before_; }
+
+ private:
+  LaneSet& active_;
+  LaneSet before_;
+};
 
 // values.cpp
 /// A scalar expression of the loop, for all lanes.

@@ -1,11 +1,18 @@
 #include "codegen/vectors/costs.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <cstdlib>
 
 #include "codegen/loop_form/strides.hpp"
+#include "codegen/vectors/chunk.hpp"
+#include "ir/trips.hpp"
 
 namespace phasecl::codegen::vectors {
 namespace {
+
+constexpr std::int64_t most_unrolled_trips = 256;
+constexpr double largest_unrolled_size = 400;
 
 constexpr double branch_cost = 4;  // it may be mispredicted
 constexpr double call_cost = 8;
@@ -32,6 +39,21 @@ double scalar_cost(const ir::Block& body) {
   ir::for_each_stmt(body,
                     [&](const ir::Stmt& stmt) { cost += stmt.as<ir::If>() ? branch_cost : 0; });
   return cost;
+}
+
+double unrolled_size(const ir::For& loop) {
+  return std::ceil(double(ir::trips_of(loop).value_or(size_limit)) / widest) *
+         scalar_cost(loop.body);
+}
+
+bool is_short(const ir::Kernel& kernel, const ir::Stmt& stmt) {
+  const ir::For& loop = *stmt.as<ir::For>();
+  const loop_form::Symbols used = loop_form::mentioned_in(stmt);
+  return loop_form::is_straight(loop.body) &&
+         ir::trips_of(loop).value_or(size_limit) <= most_unrolled_trips &&
+         unrolled_size(loop) <= largest_unrolled_size &&
+         std::any_of(used.begin(), used.end(),
+                     [&](ir::SymbolId id) { return block_length(kernel.symbols[id]) != 0; });
 }
 
 bool compiler_gains(const ir::Kernel& kernel, const ir::Stmt& stmt) {

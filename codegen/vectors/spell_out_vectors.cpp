@@ -16,9 +16,7 @@ using ir::Expr;
 using ir::Op;
 using loop_form::append;
 
-constexpr std::int64_t most_unrolled_trips = 256;
-/// In `scalar_cost`s of one chunk each: of a loop, and of the whole kernel.
-constexpr double most_unrolled_in_loop = 400;
+/// In `unrolled_size`s.
 constexpr double most_unrolled_in_kernel = 6000;
 
 class Speller {
@@ -60,10 +58,9 @@ class Speller {
   std::optional<ir::Block> as_vectors(const ir::Stmt& stmt) {
     const ir::For& loop = *stmt.as<ir::For>();
     const std::int64_t trips = ir::trips_of(loop).value_or(size_limit);
-    const double size = double((trips + widest - 1) / widest) * scalar_cost(loop.body);
+    const double size = unrolled_size(loop);
     const bool unrolls =
-        trips <= widest || (trips <= most_unrolled_trips && size <= most_unrolled_in_loop &&
-                            unrolled_ + size <= most_unrolled_in_kernel && has_small_array(stmt));
+        trips <= widest || (is_short(kernel_, stmt) && unrolled_ + size <= most_unrolled_in_kernel);
     Attempt attempt;
     if (unrolls) {
       add_unrolled(stmt, attempt);
@@ -74,12 +71,6 @@ class Speller {
     if (unrolls) unrolled_ += size;
     blocked_.merge(attempt.blocked);
     return std::move(attempt.code);
-  }
-
-  bool has_small_array(const ir::Stmt& loop) const {
-    const loop_form::Symbols used = loop_form::mentioned_in(loop);
-    return std::any_of(used.begin(), used.end(),
-                       [&](ir::SymbolId id) { return block_length(kernel_.symbols[id]) != 0; });
   }
 
   /// Chunks start at multiples of their width, where they meet an array's blocks without a shuffle.
@@ -93,8 +84,8 @@ class Speller {
     const std::int64_t first = trips <= widest ? begin : begin & -width;
     for (std::int64_t base = first; base < end; base += width) {
       const Lanes lanes{ir::constant(type, base), width,
-                        int(std::max<std::int64_t>(begin - base, 0)),
-                        int(std::min<std::int64_t>(end - base, width))};
+                        lanes_between(int(std::max<std::int64_t>(begin - base, 0)),
+                                      int(std::min<std::int64_t>(end - base, width)))};
       append(attempt.code, chunk_code(stmt, lanes, 1, attempt));
     }
   }
@@ -109,14 +100,14 @@ class Speller {
     const Expr middle = trips ? ir::index_constant(loop.end->integer - *trips % widest)
                               : ir::cast(kernel_.symbols[loop.counter].type,
                                          ir::binary(Op::subtract, wide(loop.end), left_over));
-    const Lanes all{ir::read(kernel_, loop.counter), widest, 0, widest};
+    const Lanes all{ir::read(kernel_, loop.counter), widest, lanes_between(0, widest)};
     attempt.code = {
         {ir::For{loop.counter, ir::Steps::range, loop.begin, middle, width,
                  chunk_code(stmt, all, double(trips.value_or(widest) / widest), attempt)}}};
     if (!trips) {
       attempt.code.push_back(loop_form::counted_loop(loop.counter, middle, loop.end, loop.body));
     } else if (*trips % widest != 0) {
-      const Lanes rest{middle, widest, 0, int(*trips % widest)};
+      const Lanes rest{middle, widest, lanes_between(0, int(*trips % widest))};
       append(attempt.code, chunk_code(stmt, rest, 1, attempt));
     }
   }
@@ -133,7 +124,7 @@ class Speller {
     const Expr zero = ir::index_constant(0);
     const ir::Stmt once =
         loop_form::counted_loop(loop_form::add_counter(kernel_, ""), zero, zero, {});
-    Chunk chunk(kernel_, ranges_, once, {zero, 1, 0, 1});
+    Chunk chunk(kernel_, ranges_, once, {zero, 1, lanes_between(0, 1)});
     store(chunk, assign->place, assign->value);
     return std::move(chunk.code);
   }

@@ -19,7 +19,7 @@ void add_declaration(Chunk& chunk, const ir::Declare& declare) {
 
 /// For what no vector holds. Each lane stores in turn, as its trip would.
 void add_lane_by_lane(Chunk& chunk, const ir::Assign& assign) {
-  for (int lane = chunk.lanes.first; lane < chunk.lanes.end; ++lane) {
+  for (const int lane : chunk.lanes.list()) {
     chunk.code.push_back(
         {ir::Assign{chunk.in_lane(assign.place, lane), chunk.in_lane(assign.value, lane)}});
     chunk.cost += double(loop_form::node_count(assign.value));
@@ -38,7 +38,9 @@ void add_assignment(Chunk& chunk, const ir::Assign& assign, const Expr& mask) {
   // A stopped lane stores what is there: no other thread has a group's arrays.
   if (mask) value = blend(mask, value, widen(chunk, place));
   if (!is_variable) return store(chunk, place, value);
-  chunk.code.push_back({ir::Assign{widen(chunk, place), value}});
+  const Expr variable = ir::read(chunk.kernel, chunk.vector_of[place->symbol]);
+  if (!chunk.lanes.are_all_active()) value = mix(chunk.lanes.active, chunk.keep(value), variable);
+  chunk.code.push_back({ir::Assign{variable, value}});
 }
 
 void add_branch(Chunk& chunk, const ir::If& branch, const Expr& mask) {
@@ -51,13 +53,19 @@ void add_branch(Chunk& chunk, const ir::If& branch, const Expr& mask) {
     chunk.code = std::move(before);
     return;
   }
-  const Expr holds = chunk.keep(widen(chunk, branch.condition));
-  const auto add_arm = [&](const ir::Block& arm, const Expr& lanes) {
-    if (!arm.empty())
-      add_statements(chunk, arm, chunk.keep(mask ? ir::binary(Op::bit_and, mask, lanes) : lanes));
+  const LaneSet if_true = chunk.lanes_where(branch.condition, true);
+  const LaneSet if_false = chunk.lanes_where(branch.condition, false);
+  const Expr holds =
+      (if_true & if_false) != 0 ? chunk.keep(widen(chunk, branch.condition)) : nullptr;
+  const auto add_arm = [&](const ir::Block& arm, LaneSet lanes, const Expr& own_mask) {
+    if (arm.empty() || lanes == 0) return;
+    const Narrowed narrowed(chunk, lanes);
+    if (!own_mask) return add_statements(chunk, arm, mask);
+    add_statements(chunk, arm,
+                   chunk.keep(mask ? ir::binary(Op::bit_and, mask, own_mask) : own_mask));
   };
-  add_arm(branch.then, holds);
-  add_arm(branch.otherwise, ir::unary(Op::bit_not, holds));
+  add_arm(branch.then, if_true, holds);
+  add_arm(branch.otherwise, if_false, holds ? ir::unary(Op::bit_not, holds) : nullptr);
 }
 
 }  // namespace

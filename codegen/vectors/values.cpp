@@ -50,12 +50,33 @@ Expr counter_values(const Chunk& chunk) {
   return ir::binary(Op::add, spread(chunk, chunk.lanes.base), compose(std::move(steps)));
 }
 
+/// A variable holds the values of other trips in its idle lanes, which might divide by zero.
+Expr with_stand_ins(const Chunk& chunk, const Expr& variable) {
+  std::vector<Expr> lanes(chunk.lanes.width);
+  for (int lane = 0; lane < chunk.lanes.width; ++lane)
+    lanes[lane] = lane_of(variable, chunk.lanes.stand_in(lane));
+  return compose(std::move(lanes));
+}
+
+Expr widen_in(Chunk& chunk, LaneSet lanes, const Expr& e) {
+  const Narrowed narrowed(chunk, lanes);
+  return chunk.keep(widen(chunk, e));
+}
+
 /// `&&`, `||` and `select`, which leave an operand out.
 Expr widen_choice(Chunk& chunk, const Expr& e) {
   const Expr& condition = e->operands[0];
   const Expr then = e->op == Op::logical_or ? ir::boolean_constant(true) : e->operands[1];
   const Expr otherwise =
       e->op == Op::logical_and ? ir::boolean_constant(false) : e->operands.back();
+  const LaneSet if_true = chunk.lanes_where(condition, true);
+  const LaneSet if_false = chunk.lanes_where(condition, false);
+  if (if_true == 0 || if_false == 0) return widen(chunk, if_true == 0 ? otherwise : then);
+  if ((if_true & if_false) == 0) {
+    const Expr chosen = widen_in(chunk, if_true, then);
+    return with_stand_ins(chunk,
+                          chunk.keep(mix(if_true, chosen, widen_in(chunk, if_false, otherwise))));
+  }
   if (can_speculate(chunk, then) && can_speculate(chunk, otherwise)) {
     const Expr mask = widen(chunk, condition);
     const Expr chosen = widen(chunk, then);
@@ -112,7 +133,7 @@ Expr widen(Chunk& chunk, const Expr& e) {
   if (Expr constants = constant_lanes(chunk, e)) return constants;
   if (e->symbol == chunk.counter) return counter_values(chunk);
   if (const auto found = chunk.vector_of.find(e->symbol); found != chunk.vector_of.end()) {
-    return ir::read(chunk.kernel, found->second);
+    return with_stand_ins(chunk, ir::read(chunk.kernel, found->second));
   }
   chunk.cost += is_index(e->type.scalar) || bits_of(e->type.scalar) == 64 ? 2 : 1;
   if (e->op <= Op::field) {
