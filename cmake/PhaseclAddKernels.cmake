@@ -3,7 +3,7 @@ cmake_policy(VERSION 3.22)
 
 #[[
 phasecl_add_kernels(NAME SOURCES source...
-                    [NAMESPACE namespace] [LINK_LIBRARIES library...]
+                    [NAMESPACE namespace] [NO_HTML] [LINK_LIBRARIES library...]
                     [INCLUDE_DIRECTORIES folder...] [COMPILE_DEFINITIONS definition...])
 
 Proves every kernel that the sources export, and writes their files into NAME/ in the current build
@@ -14,7 +14,7 @@ step saves its files and errors in a bundle, and does not fail. A last step gath
 that one build reports every failing kernel.
 ]]
 function(phasecl_add_kernels name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" NAMESPACE
+  cmake_parse_arguments(PARSE_ARGV 1 arg NO_HTML NAMESPACE
     "SOURCES;LINK_LIBRARIES;INCLUDE_DIRECTORIES;COMPILE_DEFINITIONS")
   set(sources ${arg_SOURCES})
   list(FILTER sources EXCLUDE REGEX "\\.(h|hh|hpp|hxx)$")
@@ -24,6 +24,11 @@ function(phasecl_add_kernels name)
   endif()
   if(NOT arg_NAMESPACE)
     string(MAKE_C_IDENTIFIER "${name}" arg_NAMESPACE)
+  endif()
+
+  set(options --namespace ${arg_NAMESPACE})
+  if(arg_NO_HTML)
+    list(APPEND options --no-html)
   endif()
 
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}")
@@ -47,7 +52,7 @@ function(phasecl_add_kernels name)
     list(APPEND bundles "${bundle}")
     add_custom_command(OUTPUT "${bundle}"
       COMMAND phasecl::gather --retract "${bundle}" ${output}
-      COMMAND ${generator} --bundle "${bundle}" --namespace ${arg_NAMESPACE}
+      COMMAND ${generator} --bundle "${bundle}" ${options}
       DEPENDS ${generator}
       COMMENT "Proving the kernels of ${stem}"
       VERBATIM)

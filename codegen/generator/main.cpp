@@ -67,8 +67,7 @@ void check_namespace(std::string_view name) {
 
 std::vector<Outcome> prove_chosen(const Options& options) {
   check_namespace(options.name_space);
-  std::vector<Outcome> outcomes =
-      prove_all(chosen_kernels(options), options.name_space, options.jobs);
+  std::vector<Outcome> outcomes = prove_all(chosen_kernels(options), options);
   for (const Outcome& outcome : outcomes) {
     if (outcome.is_proved()) fmt::print("{}: proved\n", outcome.kernel);
   }

@@ -30,6 +30,7 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
   auto* output = app.add_option("-o,--output", options.output,
                                 "Write the .cl, .json and .html files and the header here")
                      ->type_name("FOLDER");
+  app.add_flag("!--no-html", options.html, "Leave out the .html files");
   app.add_option("--library", options.library, "The header's name")->capture_default_str();
   app.add_option("--namespace", options.name_space, "The header's namespace, if not its name");
   app.add_option("--sarif", options.sarif, "Write the errors as SARIF")->type_name("FILE");

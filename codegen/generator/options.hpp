@@ -19,6 +19,7 @@ struct Options {
   std::filesystem::path output;
   std::string library = "kernels";
   std::string name_space;
+  bool html = true;
   std::filesystem::path sarif;
   std::filesystem::path source_root;
 

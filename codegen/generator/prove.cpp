@@ -11,6 +11,7 @@
 #include "codegen/generator/header.hpp"
 #include "codegen/generator/json.hpp"
 #include "codegen/generator/names.hpp"
+#include "codegen/page/page.hpp"
 #include "codegen/program.hpp"
 
 namespace phasecl::generator {
@@ -32,8 +33,8 @@ Outcome misuse(const std::string& kernel, Place where, std::string message) {
   return failure(kernel, where, "usage", message);
 }
 
-Outcome not_proved(const ir::Kernel& kernel, const Report& report, const Place& where) {
-  Outcome outcome{kernel.name, where, {}, report.text(), report.text(Colour::on)};
+Outcome not_proved(const Report& report, const Place& where) {
+  Outcome outcome{report.kernel, where, {}, report.text(), report.text(Colour::on)};
   for (const Fault& fault : report.faults) {
     Finding& finding = outcome.findings.emplace_back();
     finding.rule = name_of(fault.kind);
@@ -44,37 +45,44 @@ Outcome not_proved(const ir::Kernel& kernel, const Report& report, const Place& 
     if (finding.places.empty()) finding.places.push_back(where);
   }
   if (outcome.findings.empty()) outcome.findings.push_back({"unknown", outcome.errors, {where}});
-  outcome.files[kernel.name + ".json"] = report.json();
+  outcome.files[report.kernel + ".json"] = report.json();
   return outcome;
 }
 
-Outcome prove(const ir::Kernel& kernel, const Place& where, const std::string& name_space) {
+Outcome prove(const ir::Kernel& kernel, const Place& where, const Options& options) {
   std::vector<Target> targets = {Target::portable, Target::cpu};
   if (codegen::has_nvidia_form(kernel)) targets.push_back(Target::nvidia);
 
+  const auto with_page = [&](Outcome outcome, const codegen::Lowered& lowered) {
+    if (options.html) outcome.files[kernel.name + ".html"] = codegen::print_page(kernel, lowered);
+    return outcome;
+  };
+  std::vector<codegen::Lowered> forms;
   launch::Program program;
-  Report portable_report;
   for (const Target target : targets) {
-    const codegen::Lowered lowered = codegen::lower(kernel, target);
-    if (lowered.report.verdict != Verdict::proved) return not_proved(kernel, lowered.report, where);
+    const codegen::Lowered& lowered = forms.emplace_back(codegen::lower(kernel, target));
+    if (lowered.report.verdict != Verdict::proved) {
+      // The page shows the portable form, so it has nothing to say of another's fault.
+      const Outcome outcome = not_proved(lowered.report, where);
+      return target == Target::portable ? with_page(outcome, lowered) : outcome;
+    }
     codegen::add_form(program, lowered, target);
-    if (target == Target::portable) portable_report = lowered.report;
   }
 
   Outcome outcome{kernel.name, where};
   for (const launch::Form& form : program.forms) {
     outcome.files[source_file(kernel.name, form.target)] = form.source;
   }
-  outcome.files[kernel.name + ".json"] = print_json(kernel, portable_report, program);
-  outcome.launcher = print_launcher(kernel, program, name_space);
-  return outcome;
+  outcome.files[kernel.name + ".json"] = print_json(kernel, forms.front().report, program);
+  outcome.launcher = print_launcher(kernel, program, options.name_space);
+  return with_page(outcome, forms.front());
 }
 
 /// No kernel's failure keeps the others from being reported.
-Outcome try_to_prove(const AnyKernel& kernel, const Place& where, const std::string& name_space) {
+Outcome try_to_prove(const AnyKernel& kernel, const Place& where, const Options& options) {
   try {
     const ir::Kernel& recorded = kernel.ir();
-    if (is_cpp_name(recorded.name)) return prove(recorded, where, name_space);
+    if (is_cpp_name(recorded.name)) return prove(recorded, where, options);
     return failure(recorded.name, where, "usage",
                    fmt::format("the kernel's name \"{}\" cannot name its class and files: use "
                                "letters, digits and '_', and no C++ keyword",
@@ -88,8 +96,7 @@ Outcome try_to_prove(const AnyKernel& kernel, const Place& where, const std::str
 
 }  // namespace
 
-std::vector<Outcome> prove_all(const std::vector<Export>& kernels, const std::string& name_space,
-                               unsigned jobs) {
+std::vector<Outcome> prove_all(const std::vector<Export>& kernels, const Options& options) {
   // The user's code runs on one thread.
   std::vector<Outcome> outcomes(kernels.size());
   std::vector<std::optional<AnyKernel>> made(kernels.size());
@@ -105,11 +112,11 @@ std::vector<Outcome> prove_all(const std::vector<Export>& kernels, const std::st
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
     for (std::size_t k = next++; k < kernels.size(); k = next++) {
-      if (made[k]) outcomes[k] = try_to_prove(*made[k], place_of(kernels[k].where), name_space);
+      if (made[k]) outcomes[k] = try_to_prove(*made[k], place_of(kernels[k].where), options);
     }
   };
   std::vector<std::future<void>> helpers;
-  while (helpers.size() + 1 < std::min<std::size_t>(jobs, kernels.size())) {
+  while (helpers.size() + 1 < std::min<std::size_t>(options.jobs, kernels.size())) {
     helpers.push_back(std::async(std::launch::async, work));
   }
   work();

@@ -61,6 +61,7 @@ class BuildSteps(unittest.TestCase):
         self.assertEqual(self.kernels(), {"block_sum", "first", "second"})
         report = json.loads((self.project.output / "block_sum.json").read_text())
         self.assertEqual(report["verdict"], "proved")
+        self.assertIn("partial", (self.project.output / "block_sum.html").read_text())
         self.assertEqual([argument["name"] for argument in report["arguments"]], ["x", "sums"])
 
     def test_02_no_platform_is_named(self):
