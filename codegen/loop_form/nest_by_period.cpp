@@ -30,9 +30,10 @@ std::int64_t modulus_of(const ir::Node& node) {
 }
 
 /// The longest period of the counter that divides the loop, or 0.
-std::int64_t period_of(const ir::For& loop, std::int64_t trips) {
+std::int64_t period_of(const ir::Kernel& kernel, const ir::Stmt& stmt, std::int64_t trips) {
+  const ir::For& loop = *stmt.as<ir::For>();
   std::int64_t longest = 0;
-  ir::for_each_node(loop.body, [&](const ir::Expr& e) {
+  const auto consider = [&](const ir::Expr& e) {
     const std::int64_t modulus = modulus_of(*e);
     if (modulus < 2) return;
     const Linear sum(e->operands[0]);
@@ -46,6 +47,18 @@ std::int64_t period_of(const ir::For& loop, std::int64_t trips) {
     const bool shortens = period < trips || period < shortest_row;
     if (is_aligned && shortens && period > 1 && trips % period == 0)
       longest = std::max(longest, period);
+  };
+  if (!vectors::is_short(kernel, stmt)) {
+    ir::for_each_node(loop.body, consider);
+    return longest;
+  }
+  // Shuffles serve any pattern inside one row of a local array.
+  ir::for_each_node(loop.body, [&](const ir::Expr& e) {
+    if (!is_read(*e)) return;
+    const bool is_local = kernel.symbols[e->symbol].storage == ir::Storage::local;
+    for (auto axis = e->operands.begin(); axis + (is_local ? 1 : 0) < e->operands.end(); ++axis) {
+      ir::for_each_node(*axis, consider);
+    }
   });
   return longest;
 }
@@ -61,9 +74,8 @@ class Nester {
       if (!is_inner_item_loop(stmt)) return std::nullopt;
       const ir::For& loop = *stmt.as<ir::For>();
       const std::int64_t trips = ir::constant_value(loop.end).value_or(0);
-      const std::int64_t period = trips > 1 ? period_of(loop, trips) : 0;
+      const std::int64_t period = trips > 1 ? period_of(kernel_, stmt, trips) : 0;
       if (period == 0 || ir::constant_value(loop.begin) != 0) return std::nullopt;
-      if (period <= shortest_row && vectors::is_short(kernel_, stmt)) return std::nullopt;
       if (period < shortest_row && !budget_.spend(period * node_count(loop.body)))
         return std::nullopt;
       ++nested;

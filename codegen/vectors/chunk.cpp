@@ -52,9 +52,11 @@ LaneSet Chunk::lanes_where(const Expr& condition, bool value) const {
   return found;
 }
 
-Expr Chunk::keep(const Expr& value) {
-  if (value->op == Op::read && kernel.symbols[value->symbol].mode == ir::Mode::in) return value;
-  const ir::SymbolId kept = kernel.add({.name = "v", .type = value->type, .mode = ir::Mode::in});
+Expr Chunk::keep(const Expr& value, const std::string& name) {
+  if (value->op == Op::read && value->operands.empty() &&
+      kernel.symbols[value->symbol].mode == ir::Mode::in)
+    return value;
+  const ir::SymbolId kept = kernel.add({.name = name, .type = value->type, .mode = ir::Mode::in});
   code.push_back({ir::Declare{kept, value}});
   return ir::read(kernel, kept);
 }

@@ -3,6 +3,7 @@
 #include <bit>
 #include <limits>
 #include <map>
+#include <string>
 #include <vector>
 
 #include "codegen/loop_form/blocks.hpp"
@@ -54,7 +55,7 @@ struct Chunk {
   /// The active lanes but those in which a condition is known not to be `value`.
   LaneSet lanes_where(const ir::Expr& condition, bool value) const;
   /// Declares a variable, unless the value is one already.
-  ir::Expr keep(const ir::Expr& value);
+  ir::Expr keep(const ir::Expr& value, const std::string& name = "v");
 };
 
 /// A bool is held as an `int` that is 0 or -1, and an Index as a `long`.

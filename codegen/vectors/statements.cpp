@@ -13,6 +13,10 @@ void add_declaration(Chunk& chunk, const ir::Declare& declare) {
   ir::Symbol symbol = chunk.kernel.symbols[declare.symbol];
   symbol.type = vector_type(symbol.type.scalar, chunk.lanes.width);
   const Expr initial = widen(chunk, declare.initial);
+  if (symbol.mode == ir::Mode::in) {
+    chunk.vector_of[declare.symbol] = chunk.keep(initial, symbol.name)->symbol;
+    return;
+  }
   const ir::SymbolId vector = chunk.vector_of[declare.symbol] = chunk.kernel.add(symbol);
   chunk.code.push_back({ir::Declare{vector, initial}});
 }

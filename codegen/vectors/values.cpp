@@ -151,7 +151,11 @@ bool can_speculate(const Chunk& chunk, const Expr& e) {
     const ir::Symbol& array = chunk.kernel.symbols[e->symbol];
     if (array.storage != ir::Storage::local || e->op == Op::read_run) return false;
     for (std::size_t axis = 0; axis < e->operands.size(); ++axis) {
-      if (!chunk.ranges.of(e->operands[axis]).is_within(0, array.extents[axis] - 1)) return false;
+      for (const int lane : chunk.lanes.list()) {
+        const Expr own = chunk.in_lane(e->operands[axis], lane);
+        const Expr& subscript = own->op == Op::constant ? own : e->operands[axis];
+        if (!chunk.ranges.of(subscript).is_within(0, array.extents[axis] - 1)) return false;
+      }
     }
   } else if (e->op == Op::lane ||
              (is_integer(e->type.scalar) && e->op >= Op::negate && e->op <= Op::shift_right)) {
