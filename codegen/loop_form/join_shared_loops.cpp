@@ -35,7 +35,7 @@ bool has_independent_trips(const ir::Kernel& kernel, const ir::Stmt& stmt) {
   Symbols declared;
   ir::for_each_stmt(stmt, [&](const ir::Stmt& nested) { declared.insert(declared_by(nested)); });
   std::map<ir::SymbolId, ir::Expr> first_access;
-  bool is_independent = !mentions(loop.end, varying) && !contains<ir::Atomic>(loop.body);
+  bool is_independent = !mentions(loop.end, varying);
   const auto check = [&](const ir::Expr& e) {
     if (e->op == Op::item_id) is_independent = false;
     if (!is_read(*e) || declared.contains(e->symbol)) return;

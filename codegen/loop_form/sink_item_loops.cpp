@@ -21,9 +21,10 @@ constexpr std::size_t largest_copied_arm = 60;
 /// Sinks one item loop.
 class Sinker {
  public:
-  Sinker(ir::Kernel& kernel, Ranges& ranges, const ir::Stmt& loop)
+  Sinker(ir::Kernel& kernel, Ranges& ranges, Budget& budget, const ir::Stmt& loop)
       : kernel_(kernel),
         ranges_(ranges),
+        budget_(budget),
         item_(loop.as<ir::For>()->counter),
         varying_(varying_in(loop)) {}
 
@@ -45,6 +46,7 @@ class Sinker {
  private:
   enum class Role : std::uint8_t { stays, goes_ahead, encloses };
 
+  std::int64_t cells() const { return std::int64_t(ranges_.of(ir::read(kernel_, item_)).high) + 1; }
   bool is_uniform(const ir::Expr& e) const { return !mentions(e, varying_); }
   std::optional<Span> span_of(const ir::Expr& e) const {
     return span_where(e, item_, varying_, ranges_);
@@ -52,8 +54,7 @@ class Sinker {
 
   /// As `over`, for a span that is not empty.
   ir::Block sink(const Span& items, ir::Block body) {
-    give_cells(kernel_, body, crossing_variables(body), ir::read(kernel_, item_),
-               std::int64_t(ranges_.of(ir::read(kernel_, item_)).high) + 1);
+    give_cells(kernel_, body, crossing_variables(body), ir::read(kernel_, item_), cells());
     ir::Block result;
     ir::Block staying;
     const auto close_loop = [&] {
@@ -165,9 +166,13 @@ class Sinker {
     const ir::Expr own =
         (Linear(ir::read(kernel_, counter)) + begin - begin.without(item_)).expression();
     substitute(loop.body, loop.counter, own);
-    loop = {counter,   loop.steps,
-            base,      loop.end,
-            loop.step, {{ir::If{ir::binary(Op::less, own, loop.end), std::move(loop.body), {}}}}};
+    ir::Block trip{{ir::If{ir::binary(Op::less, own, loop.end), loop.body, {}}}};
+    if (budget_.spend(2 * node_count(loop.body))) {
+      // In all but the last trip, every item has work.
+      const Linear last = Linear(ir::read(kernel_, counter)) + (cells() - 1) * begin.factor_of(item_);
+      trip = {{ir::If{ir::binary(Op::less, last.expression(), loop.end), own_copy(loop.body), std::move(trip)}}};
+    }
+    loop = {counter, loop.steps, base, loop.end, loop.step, std::move(trip)};
     ranges_.learn({ir::For{counter, loop.steps, base, loop.end, loop.step, {}}});
     return true;
   }
@@ -219,6 +224,7 @@ class Sinker {
 
   ir::Kernel& kernel_;
   Ranges& ranges_;
+  Budget& budget_;
   ir::SymbolId item_;
   Symbols varying_;
   Symbols staying_loops_;  // by counter
@@ -228,12 +234,13 @@ class Sinker {
 
 int sink_item_loops(ir::Kernel& kernel) {
   Ranges ranges(kernel);
+  Budget budget(kernel);
   int moved = 0;
   replace_statements(kernel.body, [&](ir::Stmt& stmt) -> std::optional<ir::Block> {
     if (!is_inner_item_loop(stmt)) return std::nullopt;
     ir::For& loop = *stmt.as<ir::For>();
     if (ranges.of(loop.end).high > most_cells) return std::nullopt;
-    Sinker sinker(kernel, ranges, stmt);
+    Sinker sinker(kernel, ranges, budget, stmt);
     ir::Block sunk = sinker.over({loop.begin, loop.end}, std::move(loop.body));
     moved += sinker.moved;
     return sunk;

@@ -41,13 +41,6 @@ bool uses_whole_registers(const ir::For& loop) {
   return found;
 }
 
-bool has_barrier(const ir::Block& block) {
-  bool found = false;
-  ir::for_each_stmt(block,
-                    [&](const ir::Stmt& stmt) { found |= stmt.as<ir::Barrier>() != nullptr; });
-  return found;
-}
-
 /// With every loop of constant length unrolled.
 double statement_count(const ir::Block& block) {
   double count = 0;
@@ -61,6 +54,13 @@ double statement_count(const ir::Block& block) {
 }
 
 }  // namespace
+
+bool has_barrier(const ir::Block& block) {
+  bool found = false;
+  ir::for_each_stmt(block,
+                    [&](const ir::Stmt& stmt) { found |= stmt.as<ir::Barrier>() != nullptr; });
+  return found;
+}
 
 bool should_unroll(const ir::Kernel& kernel, const ir::For& loop, Target target) {
   const auto trips = ir::trips_of(loop);

@@ -5,6 +5,8 @@
 // What the device's compiler is told about a loop.
 namespace phasecl::codegen::opencl {
 
+bool has_barrier(const ir::Block& block);
+
 /// Whether to unroll a loop whole. Private arrays and vectors stay in a GPU's registers only under
 /// constant subscripts.
 bool should_unroll(const ir::Kernel& kernel, const ir::For& loop, Target target);

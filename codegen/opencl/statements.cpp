@@ -21,6 +21,14 @@ constexpr const char* independent_macro =
 #define @(lanes)
 #endif)";
 
+constexpr const char* end_of_arm_macro =
+    R"(// PoCL 3.1 loses the guarded stores that end an arm of a branch around barriers.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define @() __asm__ volatile("")
+#else
+#define @()
+#endif)";
+
 bool declares(const ir::Stmt& stmt) {
   const auto* atomic = stmt.as<ir::Atomic>();
   return stmt.as<ir::Declare>() != nullptr || (atomic != nullptr && atomic->result >= 0);
@@ -105,15 +113,19 @@ class StatementWriter {
 
   void print(const ir::If& branch, const std::string& opening = "") {
     line(opening + "if (" + value(branch.condition) + ") {");
+    const bool synchronises = has_barrier(branch.then) || has_barrier(branch.otherwise);
+    const auto arm = [&](const ir::Block& block) {
+      nested(block);
+      if (synchronises) line("  " + context_.preamble.define("end_of_arm", end_of_arm_macro) + "();");
+    };
     Alignment::Facts before = context_.alignment.assume(branch.condition);
-    nested(branch.then);
+    arm(branch.then);
     context_.alignment.restore(std::move(before));
-    if (branch.otherwise.size() == 1 && branch.otherwise[0].as<ir::If>() != nullptr) {
-      return print(*branch.otherwise[0].as<ir::If>(), "} else ");
-    }
+    const auto* chained = branch.otherwise.size() == 1 ? branch.otherwise[0].as<ir::If>() : nullptr;
+    if (chained != nullptr && !synchronises) return print(*chained, "} else ");
     if (!branch.otherwise.empty()) {
       line("} else {");
-      nested(branch.otherwise);
+      arm(branch.otherwise);
     }
     line("}");
   }

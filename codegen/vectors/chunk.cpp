@@ -33,8 +33,9 @@ Chunk::Chunk(ir::Kernel& kernel, const loop_form::Ranges& ranges, const ir::Stmt
 
 Expr Chunk::in_lane(const Expr& whole, int lane) const {
   lane = lanes.stand_in(lane);
-  return ir::rewrite(whole, [&](const Expr& e) {
+  return ir::rewrite(whole, [&](const Expr& e) -> Expr {
     if (e->symbol == counter) {
+      if (lane == 0) return lanes.base;
       return loop_form::fold_node(
           ir::binary(Op::add, lanes.base, ir::constant(e->type.scalar, lane)));
     }

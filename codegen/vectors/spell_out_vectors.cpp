@@ -26,8 +26,10 @@ class Speller {
   void spell() {
     loop_form::replace_statements(kernel_.body, [&](ir::Stmt& stmt) -> std::optional<ir::Block> {
       if (!loop_form::is_item_loop(stmt)) return std::nullopt;
-      if (auto code = as_vectors(stmt)) return code;
-      stmt.as<ir::For>()->independent = compiler_gains(kernel_, stmt);
+      ir::For& loop = *stmt.as<ir::For>();
+      const bool may_pay = ir::trips_of(loop) || ranges_.of(loop.end).high - ranges_.of(loop.begin).low > widest;
+      if (auto code = may_pay ? as_vectors(stmt) : std::nullopt) return code;
+      loop.independent = may_pay && compiler_gains(kernel_, stmt);
       return ir::Block{stmt};
     });
     loop_form::replace_statements(kernel_.body,
@@ -90,26 +92,32 @@ class Speller {
     }
   }
 
+  /// Whole vectors, and then the trips that are left over.
   void add_loop(const ir::Stmt& stmt, Attempt& attempt) {
     const ir::For& loop = *stmt.as<ir::For>();
-    const auto wide = [](const Expr& e) { return ir::cast(ir::Scalar::wide_index, e); };
-    const Expr width = wide(ir::index_constant(widest));
     const auto trips = ir::trips_of(loop);
-    const Expr left_over = ir::binary(
-        Op::remainder, ir::binary(Op::subtract, wide(loop.end), wide(loop.begin)), width);
     const Expr middle = trips ? ir::index_constant(loop.end->integer - *trips % widest)
-                              : ir::cast(kernel_.symbols[loop.counter].type,
-                                         ir::binary(Op::subtract, wide(loop.end), left_over));
+                              : declare_middle(loop, attempt.code);
     const Lanes all{ir::read(kernel_, loop.counter), widest, lanes_between(0, widest)};
-    attempt.code = {
-        {ir::For{loop.counter, ir::Steps::range, loop.begin, middle, width,
-                 chunk_code(stmt, all, double(trips.value_or(widest) / widest), attempt)}}};
+    ir::Block body = chunk_code(stmt, all, double(trips.value_or(widest)) / widest, attempt);
+    attempt.code.push_back({ir::For{loop.counter, ir::Steps::range, loop.begin, middle,
+                                    ir::index_constant(widest), std::move(body)}});
     if (!trips) {
       attempt.code.push_back(loop_form::counted_loop(loop.counter, middle, loop.end, loop.body));
     } else if (*trips % widest != 0) {
       const Lanes rest{middle, widest, lanes_between(0, int(*trips % widest))};
       append(attempt.code, chunk_code(stmt, rest, 1, attempt));
     }
+  }
+
+  /// Where the whole vectors end. It lies between the bounds, whose distance may need 64 bits.
+  Expr declare_middle(const ir::For& loop, ir::Block& code) {
+    const auto wide = [](const Expr& e) { return ir::cast(ir::Scalar::wide_index, e); };
+    const Expr trips = ir::binary(Op::subtract, wide(loop.end), wide(loop.begin));
+    const Expr left_over = ir::binary(Op::remainder, trips, wide(ir::index_constant(widest)));
+    const ir::SymbolId middle = kernel_.add({.name = "middle", .type = ir::Scalar::wide_index, .mode = ir::Mode::in});
+    code.push_back({ir::Declare{middle, ir::binary(Op::subtract, wide(loop.end), left_over)}});
+    return ir::cast(kernel_.symbols[loop.counter].type, ir::read(kernel_, middle));
   }
 
   /// A CPU cannot hand a scalar store on to the load of a block around it, and would wait.
