@@ -75,7 +75,8 @@ TEST_CASE("gemm is as exact as plain sums on any shape") {
                                                                         {1, 301, 70},
                                                                         {201, 33, 1},
                                                                         {70, 37, 131},
-                                                                        {772, 260, 900}}) {
+                                                                        {772, 260, 900},
+                                                                        {770, 257, 901}}) {
       CAPTURE(m);
       const Factors<float> factors{m, k, n};
       CHECK(factors.is_close(factors.on_device(form)));
@@ -85,20 +86,26 @@ TEST_CASE("gemm is as exact as plain sums on any shape") {
   CHECK(doubles.is_close(doubles.on_device({})));
 }
 
-TEST_CASE("gemm keeps infinities, NaN and tiny values right") {
+TEST_CASE("gemm keeps infinities and NaN right") {
   constexpr float infinity = std::numeric_limits<float>::infinity();
   Factors<float> factors{770, 257, 901};
   factors.a[0] = infinity;
   factors.a[200 * factors.k] = std::nanf("");
-  for (std::size_t j = 0; j < factors.k; ++j) factors.a[400 * factors.k + j] *= 0x1p-120F;
   const auto c = factors.on_device({});
   for (std::size_t column = 0; column < factors.n; ++column) {
-    const std::size_t tiny = 400 * factors.n + column;
     CHECK(c[column] == std::copysign(infinity, factors.b[column]));
     CHECK(std::isnan(c[200 * factors.n + column]));
-    CHECK(std::abs(c[tiny] - factors.on_host<double>(tiny)) < 2e-5 * 0x1p-120);
   }
   CHECK(std::ranges::count_if(c, [](float v) { return !std::isfinite(v); }) == 2 * factors.n);
+}
+
+TEST_CASE("gemm keeps tiny values right") {
+  Factors<float> factors{770, 257, 901};
+  for (std::size_t j = 0; j < factors.k; ++j) factors.a[400 * factors.k + j] *= 0x1p-120F;
+  const auto c = factors.on_device({});
+  for (std::size_t at = 400 * factors.n; at < 401 * factors.n; ++at) {
+    CHECK(std::abs(c[at] - factors.on_host<double>(at)) < 2e-5 * 0x1p-120);
+  }
 }
 
 TEST_CASE("matrices that do not fit are refused and nothing is written") {

@@ -60,8 +60,7 @@ TEST_CASE("NVIDIA's sort moves keys stably by one digit") {
                      input(offsets, {256, 1}), scalar(8U)});
 }
 
-TEST_CASE(
-    "the tensor cores' product keeps the low bits, and leaves infinite and tiny blocks undone") {
+TEST_CASE("the tensor cores' product keeps the low bits, and finds infinite and tiny factors") {
   constexpr int m = 40, k = 19, n = 30;
   // These need 15 bits, and their sums are exact.
   auto a = corpus::random_values<float>(m * k, -30'000, 30'000);
@@ -70,26 +69,31 @@ TEST_CASE(
   for (int at = 0; at < m * n; ++at) {
     for (int j = 0; j < k; ++j) c[at] += a[at / n * k + j] * b[j * n + at % n];
   }
-  const auto product = gemm_tensor({16, 32}, false);
-  check_nvidia_form(product, {input(a, {m, k}), input(b, {k, n}), exactly(c, {m, n}),
-                              exactly<unsigned>({1, 1, 1}, {3, 1})});
-
-  a.front() = std::numeric_limits<float>::infinity();
-  a.back() = 0x1p-100F;
-  check_nvidia_form(product, {input(a, {m, k}), input(b, {k, n}), input(c, {m, n}),
-                              exactly<unsigned>({0, 1, 0}, {3, 1})});
+  const auto check = [&](const corpus::Operand& result, std::uint64_t redo) {
+    check_nvidia_form(gemm_tensor({16, 32}, false),
+                      {input(a, {m, k}), input(b, {k, n}), result,
+                       exactly(std::vector{redo}, {1, 1}), scalar(std::uint64_t{7})});
+  };
+  check(exactly(c, {m, n}), 0);
+  for (const float spoiler : {std::numeric_limits<float>::infinity(), 0x1p-100F}) {
+    for (float* element : {&a.back(), &b.back()}) {
+      const float old = std::exchange(*element, spoiler);
+      check(input(c, {m, n}), 7);
+      *element = old;
+    }
+  }
 }
 
 TEST_CASE("NVIDIA's kernels are proved as they are tuned") {
   constexpr Target nvidia = Target::nvidia;
   const Tiling stream = tuning::stream(nvidia, 4);
   for (const AnyKernel& tuned : std::initializer_list<AnyKernel>{
-           reduce_in_one_pass<unsigned>({}, tuning::one_pass_reduce(4)),
+           reduce_in_one_pass<unsigned>({}, tuning::one_pass_reduce(4, true)),
            scan_in_one_pass<true, unsigned>({}, ScanKind::inclusive, stream),
            copy_if_in_one_pass<int>([](auto v) { return v > 0; }, stream),
            count_bytes(tuning::histogram(nvidia)),
            move_by_digit<unsigned, unsigned, unsigned>(tuning::sort(nvidia, 4), false),
-           gemm_tensor(tuning::large_gemm(4).group, true)}) {
+           gemm_tensor(tuning::tensor_gemm, true)}) {
     const Report report = verify(tuned, nvidia);
     CHECK_MESSAGE(report.verdict == Verdict::proved, report.text());
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
 #include <string>
 
 #include <phasecl/algorithms/kernels/gemm.hpp>
@@ -11,31 +12,30 @@
 namespace phasecl {
 namespace algorithms {
 
-inline Shape<2> blocks_of(const AnyBuffer& matrix, Block block) {
-  return {ceil_div(matrix.extents()[0], block.rows), ceil_div(matrix.extents()[1], block.columns)};
-}
-
 template <std::floating_point T>
 void gemm_on_gpu(const Runner& run, const Buffer<T, 2>& a, const Buffer<T, 2>& b,
                  const Buffer<T, 2>& c) {
   const bool whole_quads = a.extent(1) % 4 == 0 && b.extent(1) % 4 == 0;
   const std::string variant = whole_quads ? "quads" : "ragged";
   constexpr GemmTuning large = tuning::large_gemm(sizeof(T));
-  const Shape<2> blocks = blocks_of(c, large.group);
-  Buffer<unsigned, 2> done;
-
-  if (!tuning::suits_large_gemm(large, c.extent(0), c.extent(1), run.compute_units())) {
-    run.launcher([&] { return gemm_blocks<T>(tuning::small_gemm, whole_quads); }, variant)(a, b, c,
-                                                                                           done);
-    return;
-  }
+  const bool is_large =
+      tuning::suits_large_gemm(large, c.extent(0), c.extent(1), run.compute_units());
+  const auto plain = run.launcher(
+      [&] { return gemm_blocks<T>(is_large ? large : tuning::small_gemm, whole_quads); },
+      variant + (is_large ? ", large" : ""));
   if constexpr (std::same_as<T, float>) {
-    if (run.target() == Target::nvidia && a.extent(1) >= tuning::tensor_gemm_least_depth) {
-      done = run.scratch<unsigned>(blocks);
-      run.launcher([&] { return gemm_tensor(large.group, whole_quads); }, variant)(a, b, c, done);
+    if (is_large && run.target() == Target::nvidia &&
+        a.extent(1) >= tuning::tensor_gemm_least_depth) {
+      const auto tensor =
+          run.launcher([&] { return gemm_tensor(tuning::tensor_gemm, whole_quads); }, variant);
+      const Mail redo = run.mail(1, 1);
+      const std::uint64_t mark = std::uint64_t{redo.stamp} << 32;
+      tensor(a, b, c, redo.boxes, mark);
+      plain(a, b, c, redo.boxes, mark);
+      return;
     }
   }
-  run.launcher([&] { return gemm_blocks<T>(large, whole_quads); }, variant)(a, b, c, done);
+  plain(a, b, c, Buffer<std::uint64_t, 2>(), std::uint64_t{0});
 }
 
 }  // namespace algorithms

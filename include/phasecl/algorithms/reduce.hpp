@@ -27,7 +27,7 @@ Buffer<T> grand_total(const Runner& run, const Buffer<T>& x, const T& identity,
     const Buffer<T> totals = tile_totals(run, x, identity, op);
     return totals.size() == 1 ? totals : grand_total(run, totals, identity, op);
   }
-  const Tiling tiling = tuning::one_pass_reduce(sizeof(T));
+  const Tiling tiling = tuning::one_pass_reduce(sizeof(T), op.is_sum());
   const auto launcher =
       run.launcher([&] { return reduce_in_one_pass(op, tiling); }, fingerprint(op));
   const auto total = run.scratch<T>(shape(1));

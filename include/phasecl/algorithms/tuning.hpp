@@ -70,8 +70,9 @@ constexpr Tiling stream(Target target, std::size_t element_bytes) {
 }
 
 /// Larger groups make fewer batches, which wait for each other in a chain.
-constexpr Tiling one_pass_reduce(std::size_t element_bytes) {
-  return odd_runs(256, 44 << 10, element_bytes);
+constexpr Tiling one_pass_reduce(std::size_t element_bytes, bool is_sum) {
+  if (is_sum) return {512, 32};
+  return odd_runs(element_bytes <= 8 ? 512 : 128, 40 << 10, element_bytes);
 }
 
 /// `element_bytes` counts a key and its value.
@@ -107,6 +108,7 @@ constexpr bool suits_large_gemm(GemmTuning large, std::size_t rows, std::size_t 
   return (rows / large.group.rows) * (columns / large.group.columns) * 4 >= compute_units;
 }
 inline constexpr GemmTuning small_gemm{{32, 32}, {1, 4}, 32};
+inline constexpr Block tensor_gemm{128, 128};
 /// Below this depth, plain floats are more exact than the tensor cores' split products.
 inline constexpr std::size_t tensor_gemm_least_depth = 256;
 

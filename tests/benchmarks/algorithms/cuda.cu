@@ -16,6 +16,8 @@ void check(int status) {
   if (status != 0) throw std::runtime_error("CUDA failed with status " + std::to_string(status));
 }
 
+void synchronize() { check(cudaDeviceSynchronize()); }
+
 template <class T>
 struct DeviceArray {
   explicit DeviceArray(std::size_t size) {
@@ -36,14 +38,15 @@ struct DeviceArray {
   std::shared_ptr<T> owner;
 };
 
-/// Runs `call(scratch, bytes)` to its end, with the scratch memory allocated beforehand.
+/// Runs `call(scratch, bytes)`, with the scratch memory allocated beforehand, and then `wait`.
+/// Where the other libraries return a number to the host, that reads it.
 template <class Call>
-std::function<void()> with_scratch(Call call) {
+std::function<void()> with_scratch(Call call, std::function<void()> wait = synchronize) {
   std::size_t bytes = 0;
   check(call(nullptr, bytes));
   return [=, scratch = DeviceArray<char>(bytes)]() mutable {
     check(call(scratch.data, bytes));
-    check(cudaDeviceSynchronize());
+    wait();
   };
 }
 
@@ -56,12 +59,13 @@ class Cuda : public Library {
   Cuda() : Library("CUB/cuBLAS") { check(cublasCreate(&blas_)); }
   ~Cuda() override { cublasDestroy(blas_); }
 
-  // The sum, like copy_if's count, stays on the device: CUB is spared the read that ours include.
   Trial<Word> reduce(const Words& input) override {
     const DeviceArray<Word> x(input), sum(1);
-    return {with_scratch([=, n = int(input.size())](char* scratch, std::size_t& bytes) {
-              return cub::DeviceReduce::Sum(scratch, bytes, x.data, sum.data, n);
-            }),
+    return {with_scratch(
+                [=, n = int(input.size())](char* scratch, std::size_t& bytes) {
+                  return cub::DeviceReduce::Sum(scratch, bytes, x.data, sum.data, n);
+                },
+                [=] { sum.read(1); }),
             [=] { return sum.read(1); }};
   }
 
@@ -77,9 +81,12 @@ class Cuda : public Library {
   Trial<Word> copy_if(const Words& input) override {
     const int n = int(input.size());
     const DeviceArray<Word> x(input), y(n), kept(1);
-    return {with_scratch([=](char* scratch, std::size_t& bytes) {
-              return cub::DeviceSelect::If(scratch, bytes, x.data, y.data, kept.data, n, Keep{});
-            }),
+    return {with_scratch(
+                [=](char* scratch, std::size_t& bytes) {
+                  return cub::DeviceSelect::If(scratch, bytes, x.data, y.data, kept.data, n,
+                                               Keep{});
+                },
+                [=] { kept.read(1); }),
             [=] { return y.read(kept.read(1)[0]); }};
   }
 
@@ -110,7 +117,7 @@ class Cuda : public Library {
               const float one = 1, zero = 0;
               check(cublasSgemm(blas, CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one, b.data, n, a.data, k,
                                 &zero, c.data, n));
-              check(cudaDeviceSynchronize());
+              synchronize();
             },
             [=] { return c.read(std::size_t(m) * n); }};
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include <phasecl/algorithms/kernels/matrix.hpp>
 
 namespace phasecl::algorithms {
@@ -90,15 +92,15 @@ void multiply_block(const Group& g, const Product<T>& p, const GemmTuning& tunin
   });
 }
 
-/// `c = a b`, but for the blocks that `done` marks. It may be empty.
+/// `c = a b`, if `redo` is empty or holds `mark`.
 template <std::floating_point T>
 auto gemm_blocks(GemmTuning tuning, bool whole_quads) {
+  const auto body = [&](Group& g, auto a, auto b, auto c, auto redo, auto mark) {
+    const auto p = launch_product(g, a, b, c, tuning.group, tuning.shares(), whole_quads);
+    when(redo.at_or(0, 0, mark) == mark, [&] { multiply_block(g, p, tuning); });
+  };
   return kernel("gemm_blocks", in<T, 2>("a"), in<T, 2>("b"), out<T, 2>("c"),
-                in<unsigned, 2>("done"), [&](Group& g, auto a, auto b, auto c, auto done) {
-                  const auto p =
-                      launch_product(g, a, b, c, tuning.group, tuning.shares(), whole_quads);
-                  when(done.at_or(g.id(0), g.id(1), 0) == 0, [&] { multiply_block(g, p, tuning); });
-                });
+                in<std::uint64_t, 2>("redo"), value<std::uint64_t>("mark"), body);
 }
 
 }  // namespace phasecl::algorithms

@@ -10,8 +10,7 @@ namespace phasecl::algorithms {
 ///
 /// Each float is split into two TF32 numbers, and three of their four products count. The cores
 /// round their sums toward zero, so they add up only a step of 16 terms, and plain additions do the
-/// rest. Splitting spoils infinities and numbers near underflow: a block that meets one is not
-/// done.
+/// rest. Splitting spoils infinities and numbers near underflow, so those are looked for.
 ///
 /// Each sub-group has all rows of 32 columns, in tiles of 16 x 8. It splits its columns of `b` by
 /// itself, and its part of `a` for all. Of a step's terms, lane t of four takes 4t to 4t + 3; and
@@ -24,18 +23,23 @@ class TensorBlock {
   TensorBlock(const Group& g, const Product<float>& product, int rows)
       : g_(g), p_(product), tiles_down_(rows / tile_rows) {}
 
-  /// Whether the block is done.
-  Value<bool> record() const {
+  /// Whether each item has found nothing that spoils the product.
+  PerItem<bool> record() const {
     fetch(0);
-    split(0);
-    fetch(1);
-    // The loads end a trip: anywhere else, the driver's compiler delays them to save registers.
     loop(range(ceil_div(p_.a.extent(1), step_terms)), [&](auto step) {
+      split(step);
+      fetch(step + 1);
       loop(range(tiles_down_), [&](auto down) { multiply(step % 2, down); });
-      split(step + 1);
-      fetch(step + 2);
     });
-    return finish();
+    const auto is_sound = g_.per_item<bool>("is_sound", true);
+    g_.phase([&](Item i) {
+      is_sound = store_sums(i);
+      for (const In<float, 2>& factor : {p_.a, p_.b}) {
+        const auto has_tiny = finds_tiny(i, factor);
+        is_sound = is_sound && !has_tiny;
+      }
+    });
+    return is_sound;
   }
 
  private:
@@ -71,7 +75,6 @@ class TensorBlock {
       const auto high_half = let("high", as<Floats>(rounded & tf32_mask));
       place_of(high) = high_half;
       place_of(low) = whole - high_half;
-      for (int k = 0; k < 4; ++k) least_ = min(least_, magnitude(whole.lane(k)));
     };
     g_.phase([&](Item i) {
       for (int k = 0; k < 2 * own_tiles(); ++k) {
@@ -114,21 +117,37 @@ class TensorBlock {
     });
   }
 
-  Value<bool> finish() const {
-    const auto is_sound = g_.per_item<bool>("is_sound", true);
-    g_.phase([&](Item i) {
-      auto zero = var<Floats>("zero", 0);  // NaN once a sum is not finite
-      loop(range(tiles_down_), [&](auto down) {
-        for (int k = 0; k < 4; ++k) {
-          const auto quad =
-              let("quad", vector_of<float, 4>([&](int tile) { return sums_(down, tile).lane(k); }));
-          p_.store_quad(row(i, down) + k / 2 * 8, first_column(i) + i % 4 * 8 + k % 2 * 4, quad);
-          zero += quad * 0;
-        }
-      });
-      is_sound = dot(zero, zero) == 0 && least_ >= magnitude(least_sound_factor);
+  /// Whether they are all finite.
+  Value<bool> store_sums(const Item& i) const {
+    auto zero = var<Floats>("zero", 0);  // NaN once a sum is not finite
+    loop(range(tiles_down_), [&](auto down) {
+      for (int k = 0; k < 4; ++k) {
+        const auto quad =
+            let("quad", vector_of<float, 4>([&](int tile) { return sums_(down, tile).lane(k); }));
+        p_.store_quad(row(i, down) + k / 2 * 8, first_column(i) + i % 4 * 8 + k % 2 * 4, quad);
+        zero += quad * 0;
+      }
     });
-    return group_all(g_, is_sound);
+    return dot(zero, zero) == 0;
+  }
+
+  /// The launch's items share out the search, which is cheaper than a test at every use.
+  Value<bool> finds_tiny(const Item& i, const In<float, 2>& matrix) const {
+    constexpr int rows = 8, columns = 4 * subgroup_size;
+    const int band = rows * g_.size() / subgroup_size;
+    auto least = var<std::uint32_t>("least", ~std::uint32_t{0});
+    loop(range(g_.id(1) * columns + lane(i) * 4, matrix.extent(1), g_.count(1) * columns),
+         [&](auto x) {
+           loop(range(g_.id(0) * band + i / subgroup_size * rows, matrix.extent(0),
+                      g_.count(0) * band),
+                [&](auto y) {
+                  loop(range(rows), [&](auto down) {
+                    const auto quad = let("quad", p_.nearest_quad(matrix, y + down, x));
+                    for (int k = 0; k < 4; ++k) least = min(least, magnitude(quad.lane(k)));
+                  });
+                });
+         });
+    return least < magnitude(least_sound_factor);
   }
 
   static Value<Index> lane(const Item& i) { return i % subgroup_size; }
@@ -150,22 +169,21 @@ class TensorBlock {
   PerItemArray<Floats> next_a_ = g_.per_item_array<Floats>("next_a", 2 * own_tiles(), 0);
   PerItemArray<Floats> next_b_ = g_.per_item_array<Floats>("next_b", 4, 0);
   // By side; by tile, half and 8 terms; and by lane.
-  Local<Floats, 3> a_ = g_.local<Floats>("a_halves", 2, tiles_down_ * 4, subgroup_size, fill(0));
+  Local<Floats, 3> a_ = g_.local<Floats>("a_halves", 2, tiles_down_ * 4, subgroup_size);
   PerItemArray<Floats, 2> b_ = g_.per_item_array<Floats>("b_halves", 2, 4, 0);
   PerItemArray<Floats, 2> sums_ = g_.per_item_array<Floats>("sums", tiles_down_, 4, 0);
-  PerItem<std::uint32_t> least_ = g_.per_item<std::uint32_t>("least", ~std::uint32_t{0});
 };
 
-/// `c = a b` in the blocks that it marks in `done`. A group has an item for each column.
+/// `c = a b`, unless it sets `redo(0, 0)` to `mark`. A group has an item for each column.
 inline auto gemm_tensor(Block block, bool whole_quads) {
+  const auto body = [&](Group& g, auto a, auto b, auto c, auto redo, auto mark) {
+    const auto p = launch_product(g, a, b, c, block, block.columns, whole_quads);
+    g.require(a.extent(1) > 0 && redo.extent(0) == 1 && redo.extent(1) == 1);
+    const auto is_sound = TensorBlock(g, p, block.rows).record();
+    g.phase([&](const Item&) { when(!is_sound, [&] { atomic_store(redo(0, 0), mark); }); });
+  };
   return kernel("gemm_tensor", in<float, 2>("a"), in<float, 2>("b"), out<float, 2>("c"),
-                out<unsigned, 2>("done"), [&](Group& g, auto a, auto b, auto c, auto done) {
-                  const auto p = launch_product(g, a, b, c, block, block.columns, whole_quads);
-                  g.require(a.extent(1) > 0);
-                  g.require(done.extent(0) == g.count(0) && done.extent(1) == g.count(1));
-                  const auto is_done = TensorBlock(g, p, block.rows).record();
-                  g.once([&] { done(g.id(0), g.id(1)) = is_done; });
-                });
+                out<std::uint64_t, 2>("redo"), value<std::uint64_t>("mark"), body);
 }
 
 }  // namespace phasecl::algorithms

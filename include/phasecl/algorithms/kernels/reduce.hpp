@@ -55,6 +55,13 @@ Value<T> reduce_serially(const Tile& tile, const In<T>& x, const Value<T>& ident
 template <Element T>
 Value<T> reduce_together(const Group& g, const Tile& tile, const In<T>& x, const Value<T>& identity,
                          const Operator<T>& op) {
+  if (op.is_sum()) {  // the order does not matter, so the items need no runs of their own
+    const auto own = g.per_item<T>("own", identity);
+    g.phase([&](Item i) {
+      for_striped(tile, i, [&](auto at) { own = op(own, x.at_or(tile.begin + at, identity)); });
+    });
+    return group_reduce(g, own, op);
+  }
   const auto cells = load_tile(g, tile, x, identity);
   return group_reduce(g, reduce_runs(g, tile, cells, identity, op), op);
 }
