@@ -81,6 +81,12 @@ bool is_inner_item_loop(const ir::Stmt& stmt) {
   return is_inner;
 }
 
+ir::Op operator_of(ir::AtomicOp op) {
+  using enum ir::Op;
+  static constexpr ir::Op operators[] = {add, subtract, min, max, bit_and, bit_or, bit_xor};
+  return operators[static_cast<int>(op)];
+}
+
 ir::SymbolId add_counter(ir::Kernel& kernel, const std::string& name) {
   return kernel.add({.name = name, .type = ir::Scalar::index, .mode = ir::Mode::in});
 }

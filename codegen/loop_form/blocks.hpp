@@ -51,6 +51,9 @@ bool is_item_loop(const ir::Stmt& stmt);
 /// An item loop with no other inside it.
 bool is_inner_item_loop(const ir::Stmt& stmt);
 
+/// For an atomic from `add` to `bit_xor`.
+ir::Op operator_of(ir::AtomicOp op);
+
 ir::SymbolId add_counter(ir::Kernel& kernel, const std::string& name);
 ir::Stmt counted_loop(ir::SymbolId counter, ir::Expr begin, ir::Expr end, ir::Block body);
 ir::Stmt item_loop(ir::SymbolId counter, ir::Expr begin, ir::Expr end, ir::Block body);

@@ -10,15 +10,13 @@ using ir::Op;
 
 /// Null for a load.
 ir::Expr new_value(const ir::Atomic& atomic, const ir::Expr& old) {
-  static constexpr Op operators[] = {Op::add,     Op::subtract, Op::min,    Op::max,
-                                     Op::bit_and, Op::bit_or,   Op::bit_xor};
   switch (atomic.op) {
     case AtomicOp::load: return nullptr;
     case AtomicOp::exchange:
     case AtomicOp::store: return atomic.operands[0];
     case AtomicOp::compare_exchange:
       return ir::select(ir::binary(Op::equal, old, atomic.operands[0]), atomic.operands[1], old);
-    default: return ir::binary(operators[static_cast<int>(atomic.op)], old, atomic.operands[0]);
+    default: return ir::binary(operator_of(atomic.op), old, atomic.operands[0]);
   }
 }
 

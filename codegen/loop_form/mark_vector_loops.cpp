@@ -8,7 +8,7 @@ int mark_vector_loops(ir::Kernel& kernel) {
   ir::edit_each_stmt(kernel.body, [&](ir::Stmt& stmt) {
     if (!is_item_loop(stmt)) return;
     ir::For& loop = *stmt.as<ir::For>();
-    loop.independent = is_straight(loop.body);
+    loop.independent = !contains<ir::For>(loop.body) && !contains<ir::Atomic>(loop.body);
     if (loop.independent) ++marked;
   });
   return marked;

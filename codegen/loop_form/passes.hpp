@@ -39,10 +39,13 @@ int nest_by_period(ir::Kernel& kernel);
 /// Moves what is the same for all items out of an item loop, and makes guards its bounds.
 int sink_item_loops(ir::Kernel& kernel);
 
+/// Makes one atomic of those that the items of a loop do on one global cell.
+int combine_atomics(ir::Kernel& kernel);
+
 /// Splits off the items that clamp or wrap around.
 int peel_edges(ir::Kernel& kernel);
 
-/// Leaves the independent mark on just the loops that have no loop or atomic inside.
+/// Leaves the independent mark on just the loops that have no atomic or counted loop inside.
 int mark_vector_loops(ir::Kernel& kernel);
 
 /// One item at a time needs no atomics on local memory.

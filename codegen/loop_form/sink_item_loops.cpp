@@ -15,7 +15,6 @@ namespace {
 
 using ir::Op;
 
-constexpr std::int64_t most_cells = 4096;
 constexpr std::size_t largest_copied_arm = 60;
 
 /// Sinks one item loop.
@@ -169,8 +168,10 @@ class Sinker {
     ir::Block trip{{ir::If{ir::binary(Op::less, own, loop.end), loop.body, {}}}};
     if (budget_.spend(2 * node_count(loop.body))) {
       // In all but the last trip, every item has work.
-      const Linear last = Linear(ir::read(kernel_, counter)) + (cells() - 1) * begin.factor_of(item_);
-      trip = {{ir::If{ir::binary(Op::less, last.expression(), loop.end), own_copy(loop.body), std::move(trip)}}};
+      const Linear last =
+          Linear(ir::read(kernel_, counter)) + (cells() - 1) * begin.factor_of(item_);
+      trip = {{ir::If{ir::binary(Op::less, last.expression(), loop.end), own_copy(loop.body),
+                      std::move(trip)}}};
     }
     loop = {counter, loop.steps, base, loop.end, loop.step, std::move(trip)};
     ranges_.learn({ir::For{counter, loop.steps, base, loop.end, loop.step, {}}});

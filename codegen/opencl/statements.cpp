@@ -116,7 +116,8 @@ class StatementWriter {
     const bool synchronises = has_barrier(branch.then) || has_barrier(branch.otherwise);
     const auto arm = [&](const ir::Block& block) {
       nested(block);
-      if (synchronises) line("  " + context_.preamble.define("end_of_arm", end_of_arm_macro) + "();");
+      if (synchronises)
+        line("  " + context_.preamble.define("end_of_arm", end_of_arm_macro) + "();");
     };
     Alignment::Facts before = context_.alignment.assume(branch.condition);
     arm(branch.then);

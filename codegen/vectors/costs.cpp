@@ -74,7 +74,7 @@ bool compiler_gains(const ir::Kernel& kernel, const ir::Stmt& stmt) {
     const ir::Node& stored = *ir::root_of(assign->place);
     cost += cost_of(stored, store_costs) - cost_of(stored, load_costs);
   });
-  return cost < 0.7 * scalar_cost(loop.body);
+  return loop_form::is_straight(loop.body) && cost < 0.7 * scalar_cost(loop.body);
 }
 
 }  // namespace phasecl::codegen::vectors

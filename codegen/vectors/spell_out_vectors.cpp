@@ -27,7 +27,8 @@ class Speller {
     loop_form::replace_statements(kernel_.body, [&](ir::Stmt& stmt) -> std::optional<ir::Block> {
       if (!loop_form::is_item_loop(stmt)) return std::nullopt;
       ir::For& loop = *stmt.as<ir::For>();
-      const bool may_pay = ir::trips_of(loop) || ranges_.of(loop.end).high - ranges_.of(loop.begin).low > widest;
+      const bool may_pay =
+          ir::trips_of(loop) || ranges_.of(loop.end).high - ranges_.of(loop.begin).low > widest;
       if (auto code = may_pay ? as_vectors(stmt) : std::nullopt) return code;
       loop.independent = may_pay && compiler_gains(kernel_, stmt);
       return ir::Block{stmt};
@@ -115,7 +116,8 @@ class Speller {
     const auto wide = [](const Expr& e) { return ir::cast(ir::Scalar::wide_index, e); };
     const Expr trips = ir::binary(Op::subtract, wide(loop.end), wide(loop.begin));
     const Expr left_over = ir::binary(Op::remainder, trips, wide(ir::index_constant(widest)));
-    const ir::SymbolId middle = kernel_.add({.name = "middle", .type = ir::Scalar::wide_index, .mode = ir::Mode::in});
+    const ir::SymbolId middle =
+        kernel_.add({.name = "middle", .type = ir::Scalar::wide_index, .mode = ir::Mode::in});
     code.push_back({ir::Declare{middle, ir::binary(Op::subtract, wide(loop.end), left_over)}});
     return ir::cast(kernel_.symbols[loop.counter].type, ir::read(kernel_, middle));
   }

@@ -72,12 +72,47 @@ void add_branch(Chunk& chunk, const ir::If& branch, const Expr& mask) {
   add_arm(branch.otherwise, if_false, holds ? ir::unary(Op::bit_not, holds) : nullptr);
 }
 
+Expr any_lane(Chunk& chunk, const Expr& mask) {
+  const int width = mask->type.lanes;
+  const Expr bytes = ir::cast({ir::Scalar::i8, width}, mask);
+  const ir::Type words = width >= 8   ? ir::Type(ir::Scalar::i64, width / 8)
+                         : width == 4 ? ir::Scalar::i32
+                                      : ir::Scalar::i16;
+  const Expr packed =
+      chunk.keep(ir::make({.op = Op::reinterpret, .type = words, .operands = {bytes}}));
+  const Expr all =
+      words.is_scalar() ? packed : ir::binary(Op::bit_or, lane_of(packed, 0), lane_of(packed, 1));
+  return ir::binary(Op::not_equal, all, ir::zero(all->type));
+}
+
+/// All lanes go on until the last is done.
+void add_while(Chunk& chunk, const ir::While& loop, const Expr& mask) {
+  const Expr all = widen(chunk, ir::boolean_constant(true));
+  const Expr none = widen(chunk, ir::boolean_constant(false));
+  const ir::SymbolId symbol = chunk.kernel.add({.name = "running", .type = all->type});
+  const Expr running = ir::read(chunk.kernel, symbol);
+  chunk.code.push_back(
+      {ir::Declare{symbol, mix(chunk.lanes.active, chunk.keep(mask ? mask : all), none)}});
+
+  ir::Block before = std::exchange(chunk.code, {});
+  add_statements(chunk, loop.header, running);
+  if (!can_speculate(chunk, loop.condition)) chunk.cost = impossible;
+  if (chunk.cost == impossible) return;
+  const Expr goes_on = widen(chunk, loop.condition);
+  chunk.code.push_back({ir::Assign{running, ir::binary(Op::bit_and, running, goes_on)}});
+  const Expr condition = any_lane(chunk, running);
+  ir::Block header = std::exchange(chunk.code, {});
+  add_statements(chunk, loop.body, running);
+  before.push_back({ir::While{std::move(header), condition, std::move(chunk.code)}});
+  chunk.code = std::move(before);
+}
+
 }  // namespace
 
 void add_statements(Chunk& chunk, const ir::Block& block, const Expr& mask) {
   for (const ir::Stmt& stmt : block) {
     for (const Expr& e : ir::expressions_of(stmt)) {
-      if (mask && !can_speculate(chunk, e)) chunk.cost = impossible;
+      if (mask && !stmt.as<ir::While>() && !can_speculate(chunk, e)) chunk.cost = impossible;
     }
     const auto* declare = stmt.as<ir::Declare>();
     if (declare != nullptr && !declare->initial->type.is_scalar()) chunk.cost = impossible;
@@ -86,6 +121,8 @@ void add_statements(Chunk& chunk, const ir::Block& block, const Expr& mask) {
       add_declaration(chunk, *declare);
     } else if (const auto* assign = stmt.as<ir::Assign>()) {
       add_assignment(chunk, *assign, mask);
+    } else if (const auto* loop = stmt.as<ir::While>()) {
+      add_while(chunk, *loop, mask);
     } else {
       add_branch(chunk, *stmt.as<ir::If>(), mask);
     }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 
 #include "codegen/vectors/chunk.hpp"
 #include "ir/build.hpp"
@@ -104,8 +105,9 @@ Expr widen_operation(Chunk& chunk, const Expr& e) {
   const Expr a = node.operands.front();
   const Expr b = node.operands.back();
   if (e->op >= Op::divide && e->op <= Op::ceil_divide && is_integer(from)) {
-    const bool is_multiplied = e->operands[1]->op == Op::constant && bits_of(from) < 64;
-    chunk.cost += is_multiplied ? 4 : 3 * chunk.lanes.count();
+    const auto divisor = std::uint64_t(ir::constant_value(e->operands[1]).value_or(0));
+    const bool is_cheap = std::has_single_bit(divisor) || (divisor != 0 && bits_of(from) < 64);
+    chunk.cost += is_cheap ? 4 : 3 * chunk.lanes.count();
   }
   if (from == Scalar::boolean) {
     if (e->op == Op::logical_not) return ir::unary(Op::bit_not, a);
@@ -124,6 +126,31 @@ Expr widen_operation(Chunk& chunk, const Expr& e) {
   if (e->op == Op::cast) return ir::cast(type, compared(Op::not_equal, a, ir::zero(a->type)));
   node.type = mask_type(a->type);
   return ir::cast(type, ir::make(std::move(node)));
+}
+
+bool is_in_bounds(const Chunk& chunk, const ir::Node& access) {
+  const ir::Symbol& array = chunk.kernel.symbols[access.symbol];
+  if (array.storage != ir::Storage::local || access.op == Op::read_run) return false;
+  for (std::size_t axis = 0; axis < access.operands.size(); ++axis) {
+    for (const int lane : chunk.lanes.list()) {
+      const Expr own = chunk.in_lane(access.operands[axis], lane);
+      const Expr& subscript = own->op == Op::constant ? own : access.operands[axis];
+      if (!chunk.ranges.of(subscript).is_within(0, array.extents[axis] - 1)) return false;
+    }
+  }
+  return true;
+}
+
+/// The proof says so only under the guards of each Index.
+bool fits_its_width(const Chunk& chunk, const Expr& whole) {
+  bool fits = true;
+  ir::for_each_node(whole, [&](const Expr& e) {
+    if (!is_index(e->type.scalar) || e->op < Op::cast) return;
+    fits = fits && chunk.ranges.is_defined(e) &&
+           (e->type.scalar == Scalar::wide_index ||
+            chunk.ranges.of(e).is_within(lowest_of(Scalar::i32), highest_of(Scalar::i32)));
+  });
+  return fits;
 }
 
 }  // namespace
@@ -147,26 +174,19 @@ Expr widen(Chunk& chunk, const Expr& e) {
 }
 
 bool can_speculate(const Chunk& chunk, const Expr& e) {
+  const auto are_all = [&](const auto& test) {
+    return std::all_of(e->operands.begin(), e->operands.end(), test);
+  };
   if (is_read(*e) && !e->operands.empty()) {
-    const ir::Symbol& array = chunk.kernel.symbols[e->symbol];
-    if (array.storage != ir::Storage::local || e->op == Op::read_run) return false;
-    for (std::size_t axis = 0; axis < e->operands.size(); ++axis) {
-      for (const int lane : chunk.lanes.list()) {
-        const Expr own = chunk.in_lane(e->operands[axis], lane);
-        const Expr& subscript = own->op == Op::constant ? own : e->operands[axis];
-        if (!chunk.ranges.of(subscript).is_within(0, array.extents[axis] - 1)) return false;
-      }
-    }
-  } else if (e->op == Op::lane ||
-             (is_integer(e->type.scalar) && e->op >= Op::negate && e->op <= Op::shift_right)) {
-    // A 32-bit index is proved to fit only under its guards.
-    const bool may_wrap =
-        e->type.scalar == Scalar::index &&
-        !chunk.ranges.of(e).is_within(lowest_of(Scalar::i32), highest_of(Scalar::i32));
-    if (may_wrap || !chunk.ranges.is_defined(e)) return false;
+    return is_in_bounds(chunk, *e) && are_all([&](const Expr& subscript) {
+             return can_speculate(chunk, subscript) && fits_its_width(chunk, subscript);
+           });
   }
-  return std::all_of(e->operands.begin(), e->operands.end(),
-                     [&](const Expr& operand) { return can_speculate(chunk, operand); });
+  // In a vector an Index wraps, to no harm.
+  if (chunk.is_uniform(e) && !fits_its_width(chunk, e)) return false;
+  const bool may_trap = e->op == Op::lane || (e->op >= Op::divide && e->op <= Op::ceil_divide);
+  return (!may_trap || chunk.ranges.is_defined(e)) &&
+         are_all([&](const Expr& operand) { return can_speculate(chunk, operand); });
 }
 
 }  // namespace phasecl::codegen::vectors
