@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "codegen/loop_form/blocks.hpp"
 #include "codegen/loop_form/passes.hpp"
@@ -47,17 +48,31 @@ class MiddleGroup {
   }
 
  private:
-  /// Sizes outweigh a group's position, and that outweighs all else.
+  /// What a value probably is, from the smallest kind to the largest.
+  enum class Scale : std::uint8_t { counter, argument, position, launch_size };
+
+  Scale scale_of(const ir::Node& leaf) const {
+    if (leaf.op == Op::extent || leaf.op == Op::group_count) return Scale::launch_size;
+    if (leaf.op == Op::group_id) return Scale::position;
+    if (!is_read(leaf) || leaf.symbol >= kernel_.parameter_count) return Scale::counter;
+    const bool sets_groups =
+        std::any_of(kernel_.groups.begin(), kernel_.groups.end(),
+                    [&](const ir::Expr& count) { return mentions(count, {leaf.symbol}); });
+    return sets_groups ? Scale::launch_size : Scale::argument;
+  }
+
+  /// That of the largest terms.
   std::int64_t likely_sign(const Linear& sum) const {
-    std::int64_t sizes = 0;
-    std::int64_t positions = 0;
-    for (const auto& [part, factor] : sum.terms) {
-      const bool is_position = ir::any_node(part, [&](const ir::Node& node) {
-        return node.op == Op::group_id || (is_read(node) && node.symbol >= kernel_.parameter_count);
-      });
-      if (ranges_.of(part).high > widest_tile) (is_position ? positions : sizes) += factor;
+    std::array<std::int64_t, 4> factors{};
+    for (const Linear::Term& term : sum.terms) {
+      Scale scale = Scale::counter;
+      ir::for_each_node(term.part,
+                        [&](const ir::Expr& e) { scale = std::max(scale, scale_of(*e)); });
+      if (ranges_.of(term.part).high > widest_tile) factors[std::size_t(scale)] += term.factor;
     }
-    return sizes != 0 ? sizes : positions;
+    const auto largest =
+        std::find_if(factors.rbegin(), factors.rend(), [](std::int64_t f) { return f != 0; });
+    return largest == factors.rend() ? 0 : *largest;
   }
 
   void need(const Linear& natural) {

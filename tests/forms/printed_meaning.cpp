@@ -91,14 +91,15 @@ TEST_CASE("lanes, runs, structs and bools reach the right cells under any names"
 }
 
 TEST_CASE("a guarded store that ends a branch around a barrier is kept") {
-  const auto late = kernel("late", inout<int>("t"), value<int>("skip"), [](Group& g, auto t, auto skip) {
-    g.launch(groups(1), items(64));
-    g.require(t.size() == 64);
-    when(skip == 0, [&] {
-      g.once([&] { t[1] = 1; });
-      g.phase([&](Item i) { when(i > 0, [&] { when(t[i] == 0, [&] { t[i] = 5; }); }); });
-    });
-  });
+  const auto late =
+      kernel("late", inout<int>("t"), value<int>("skip"), [](Group& g, auto t, auto skip) {
+        g.launch(groups(1), items(64));
+        g.require(t.size() == 64);
+        when(skip == 0, [&] {
+          g.once([&] { t[1] = 1; });
+          g.phase([&](Item i) { when(i > 0, [&] { when(t[i] == 0, [&] { t[i] = 5; }); }); });
+        });
+      });
   const cl::CommandQueue queue = default_queue();
   const Buffer<int> t(queue, 64);
   jit(late, queue, {.form = Target::portable})(t, 0);
