@@ -11,7 +11,7 @@
 namespace phasecl::codegen::vectors {
 namespace {
 
-constexpr std::int64_t most_unrolled_trips = 256;
+constexpr double most_unrolled_trips = 256;
 constexpr double largest_unrolled_size = 400;
 
 constexpr double branch_cost = 4;  // it may be mispredicted
@@ -41,17 +41,12 @@ double scalar_cost(const ir::Block& body) {
   return cost;
 }
 
-double unrolled_size(const ir::For& loop) {
-  return std::ceil(double(ir::trips_of(loop).value_or(size_limit)) / widest) *
-         scalar_cost(loop.body);
-}
-
 bool is_short(const ir::Kernel& kernel, const ir::Stmt& stmt) {
   const ir::For& loop = *stmt.as<ir::For>();
   const loop_form::Symbols used = loop_form::mentioned_in(stmt);
-  return loop_form::is_straight(loop.body) &&
-         ir::trips_of(loop).value_or(size_limit) <= most_unrolled_trips &&
-         unrolled_size(loop) <= largest_unrolled_size &&
+  const auto trips = double(ir::trips_of(loop).value_or(size_limit));
+  return loop_form::is_straight(loop.body) && trips <= most_unrolled_trips &&
+         std::ceil(trips / widest) * scalar_cost(loop.body) <= largest_unrolled_size &&
          std::any_of(used.begin(), used.end(),
                      [&](ir::SymbolId id) { return block_length(kernel.symbols[id]) != 0; });
 }

@@ -8,9 +8,6 @@ namespace phasecl::codegen::vectors {
 /// Of one trip, without vectors.
 double scalar_cost(const ir::Block& body);
 
-/// Of a loop with constant bounds, as one vector after another.
-double unrolled_size(const ir::For& loop);
-
 /// Whether an item loop is best written as one vector after another. Each lane's id is then a
 /// constant, so guards and wrap-arounds on it cost nothing, and local arrays stay in registers.
 bool is_short(const ir::Kernel& kernel, const ir::Stmt& loop);

@@ -16,8 +16,10 @@ using ir::Expr;
 using ir::Op;
 using loop_form::append;
 
-/// In `unrolled_size`s.
-constexpr double most_unrolled_in_kernel = 6000;
+// In instructions, for a whole kernel. Past the first, loops stay loops; past the second, they are
+// left to the device's compiler, which must keep up.
+constexpr double most_unrolled = 4000;
+constexpr double most_written = 6000;
 
 class Speller {
  public:
@@ -46,6 +48,7 @@ class Speller {
   struct Attempt {
     ir::Block code;
     double gain = 0;
+    double size = 0;
     loop_form::Symbols blocked;
   };
 
@@ -54,6 +57,7 @@ class Speller {
     Chunk chunk(kernel_, ranges_, stmt, lanes);
     add_statements(chunk, body);
     attempt.gain += runs * (0.7 * scalar_cost(body) * lanes.count() - chunk.cost);
+    attempt.size += chunk.cost;
     attempt.blocked.merge(chunk.blocked);
     return std::move(chunk.code);
   }
@@ -61,17 +65,16 @@ class Speller {
   std::optional<ir::Block> as_vectors(const ir::Stmt& stmt) {
     const ir::For& loop = *stmt.as<ir::For>();
     const std::int64_t trips = ir::trips_of(loop).value_or(size_limit);
-    const double size = unrolled_size(loop);
-    const bool unrolls =
-        trips <= widest || (is_short(kernel_, stmt) && unrolled_ + size <= most_unrolled_in_kernel);
+    if (written_ + scalar_cost(loop.body) > most_written) return std::nullopt;
+    const bool unrolls = trips <= widest || (written_ < most_unrolled && is_short(kernel_, stmt));
     Attempt attempt;
     if (unrolls) {
       add_unrolled(stmt, attempt);
     } else {
       add_loop(stmt, attempt);
     }
-    if (attempt.gain <= 0) return std::nullopt;
-    if (unrolls) unrolled_ += size;
+    if (attempt.gain <= 0 || written_ + attempt.size > most_written) return std::nullopt;
+    written_ += attempt.size;
     blocked_.merge(attempt.blocked);
     return std::move(attempt.code);
   }
@@ -142,7 +145,7 @@ class Speller {
   ir::Kernel& kernel_;
   const loop_form::Ranges ranges_;
   loop_form::Symbols blocked_;
-  double unrolled_ = 0;
+  double written_ = 0;
 };
 
 }  // namespace

@@ -29,7 +29,8 @@ TEST_CASE("each pass of the loop form acts on the kernels that it is for") {
       {"queue_append", "combine_atomics"},  {"histogram_local", "drop_local_atomics"}};
   for (const auto& [name, pass] : expected) {
     const codegen::Lowered lowered = codegen::lower(corpus::entry(name).kernel, Target::cpu);
-    CHECK_MESSAGE(has_note(lowered.report, pass), std::string(name), " ", std::string(pass));
+    const std::string which = fmt::format("{} on {}", pass, name);
+    CHECK_MESSAGE(has_note(lowered.report, pass), which);
     const std::string text =
         codegen::print_opencl(lowered.kernel, lowered.report, Target::cpu).text;
     CHECK(occurrences(text, "barrier(") == 0);
