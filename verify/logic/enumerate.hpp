@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "verify/logic/term.hpp"
+
+// Group sizes and local extents are constants, so many questions are settled by trying each item.
+namespace phasecl::logic {
+
+/// The value of a term that depends on something other than the enumerated unknowns.
+inline constexpr Int undetermined = infinity + 1;
+
+/// The unknowns in `terms` that have few enough values to try.
+Terms small_unknowns(const Terms& terms);
+
+/// How many combinations of values `unknowns` have.
+Int combinations(const Terms& unknowns);
+
+/// Whether `unknowns` alone determine `term`.
+bool determined_by(Term term, const Terms& unknowns);
+
+/// Whether z3 would see all of these as they are: sums and comparisons, without division or bits.
+bool are_linear(const Terms& terms);
+
+/// Gives `visit` the values of `terms` for each combination, until it returns false.
+using RowVisitor = std::function<bool(std::span<const Int> unknowns, std::span<const Int> values)>;
+void enumerate(const Terms& unknowns, const Terms& terms, const RowVisitor& visit);
+
+/// What an operation other than a sum, a choice or a connective gives on these values.
+Int evaluate(const Node& node, std::span<const Int> operands);
+
+}  // namespace phasecl::logic

@@ -1,0 +1,207 @@
+#include "verify/logic/lemmas.hpp"
+
+#include <set>
+
+#include "verify/logic/enumerate.hpp"
+
+namespace phasecl::logic {
+namespace {
+
+constexpr Int table_limit = 65;
+constexpr std::size_t cofactor_limit = 10;
+constexpr std::size_t xor_limit = 8;
+constexpr int product_rounds = 3;
+
+/// The exact value for each value of the one small unknown that it depends on.
+std::optional<Term> table_of(Term operation) {
+  const Terms unknowns = small_unknowns({operation});
+  if (unknowns.size() != 1 || combinations(unknowns) > table_limit ||
+      !determined_by(operation, unknowns)) {
+    return std::nullopt;
+  }
+  Terms rows;
+  enumerate(unknowns, {operation}, [&](auto unknown, auto value) {
+    if (value[0] != undetermined)
+      rows.push_back(!equal(unknowns[0], unknown[0]) || equal(operation, value[0]));
+    return true;
+  });
+  return all(rows);
+}
+
+Term power_definition(Term operation) {
+  const Term exponent = operation->operands[0];
+  Terms steps;
+  for (int k = bit_length(operation->range.low); two_to(k) <= operation->range.high; ++k) {
+    const Term reached = at_most(k, exponent);
+    steps.push_back(!reached || at_most(two_to(k), operation));
+    steps.push_back(reached || at_most(operation, two_to(k - 1)));
+  }
+  return all(steps);
+}
+
+Term bitwise_definition(Term operation) {
+  const Term a = operation->operands[0];
+  const Term b = operation->operands[1];
+  if (operation->kind != Kind::bit_and) {
+    const Term both = bitwise(Kind::bit_and, a, b);
+    return equal(operation, a + b - both * (operation->kind == Kind::bit_or ? 1 : 2));
+  }
+  return implies(at_most(0, a), at_most(0, operation) && at_most(operation, a)) &&
+         implies(at_most(0, b), at_most(0, operation) && at_most(operation, b)) &&
+         implies(below(a, 0) && below(b, 0), at_most(operation, a) && at_most(operation, b));
+}
+
+/// Every polynomial is `factor * cofactor + rest`, for each factor of its products.
+std::map<Term, Term> cofactors_of(Term polynomial) {
+  std::map<Term, Linear> found;
+  const Linear sum(polynomial);
+  for (const auto& [part, coefficient] : sum.parts) {
+    if (part->kind != Kind::product) continue;
+    const Terms& factors = part->operands;
+    for (std::size_t k = 0; k < factors.size(); ++k) {
+      if (factors[k].value() || (k > 0 && factors[k] == factors[k - 1])) continue;
+      Terms others = factors;
+      others[k] = 1;
+      found[factors[k]].add(rebuilt(part, others), coefficient);
+    }
+  }
+  std::map<Term, Term> cofactors;
+  for (auto& [factor, cofactor] : found) {
+    for (const auto& [part, coefficient] : sum.parts) {
+      if (part == factor) cofactor.constant += coefficient;
+    }
+    cofactors.emplace(factor, cofactor.term());
+  }
+  return cofactors;
+}
+
+/// Divided by its common factor, with a positive first coefficient.
+Term primitive_part(Term polynomial) {
+  Linear sum(polynomial);
+  if (sum.parts.empty()) return 0;
+  const Int divisor = gcd(sum.common_factor(), sum.constant) * (sum.parts[0].second < 0 ? -1 : 1);
+  sum.constant /= divisor;
+  for (auto& [part, factor] : sum.parts) factor /= divisor;
+  return sum.term();
+}
+
+/// `q >= t` gives `q w >= t w`, for the thresholds that separate rows.
+void add_monotonicity(Term w, Term q, Terms& lemmas) {
+  const Term product = q * w;
+  const Term grows = at_most(0, w);
+  for (const Int t : {Int{-1}, Int{0}, Int{1}}) {
+    lemmas.push_back(!grows || !at_most(t, q) || at_most(w * t, product));
+    lemmas.push_back(!grows || !at_most(q, t) || at_most(product, w * t));
+  }
+  // A ragged edge overshoots by a few rows, which must not count as overflow.
+  for (const Int t : {two_to(7), two_to(20)}) {
+    lemmas.push_back(!grows || !at_most(q, t) || at_most(product, w * t));
+    lemmas.push_back(!grows || !at_most(-t, q) || at_most(w * -t, product));
+  }
+}
+
+void add_product_lemmas(Terms polynomials, Terms& lemmas) {
+  std::map<Term, Terms> cofactors;
+  std::set<std::pair<Term, Term>> done;
+  for (int round = 0; round < product_rounds; ++round) {
+    Terms differences;
+    const auto relate = [&](Term w, Term difference) {
+      const Term q = primitive_part(difference);
+      if (q.value() || !done.emplace(w, q).second) return;
+      add_monotonicity(w, q, lemmas);
+      differences.push_back(q);
+    };
+    for (const Term polynomial : polynomials) {
+      for (auto [w, q] : cofactors_of(polynomial)) {
+        if (Linear(q).parts.empty()) continue;
+        if (Linear(q).parts[0].second < 0) q = -q;
+        Terms& known = cofactors[w];
+        if (std::find(known.begin(), known.end(), q) != known.end()) continue;
+        relate(w, q);
+        if (known.size() >= cofactor_limit) continue;
+        for (const Term other : known) relate(w, q - other);
+        known.push_back(q);
+      }
+    }
+    polynomials = differences;
+  }
+}
+
+void add_xor_lemmas(const Terms& xors, Terms& lemmas) {
+  for (std::size_t m = 0; m < std::min(xors.size(), xor_limit); ++m) {
+    for (std::size_t n = 0; n < m; ++n) {
+      for (const int pairing : {0, 1, 2, 3}) {
+        const Terms& x = xors[m]->operands;
+        const Terms& y = xors[n]->operands;
+        if (x[pairing / 2] != y[pairing % 2]) continue;
+        const Term a = x[1 - pairing / 2];
+        const Term b = y[1 - pairing % 2];
+        lemmas.push_back(equal(equal(xors[m], xors[n]), equal(a, b)));
+        lemmas.push_back(equal(equal(xors[m], b), equal(xors[n], a)));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Term definition_of(Term operation) {
+  const Kind kind = operation->kind;
+  if (kind < Kind::product || kind > Kind::bit_xor) return 1;
+  const Term a = operation->operands.front();
+  const Term b = operation->operands.back();
+  const bool is_linear = (kind == Kind::quotient || kind == Kind::residue) && b.value();
+  if (const auto table = is_linear ? std::nullopt : table_of(operation)) return *table;
+  switch (kind) {
+    case Kind::product: return 1;
+    case Kind::quotient:
+      return implies(at_most(1, b), at_most(b * operation, a) && below(a, b * operation + b));
+    case Kind::residue:
+      return implies(at_most(1, b), equal(operation, a - b * quotient(a - operation->constant, b)));
+    case Kind::power: return power_definition(operation);
+    default: return bitwise_definition(operation);
+  }
+}
+
+Terms lemmas_for(const Terms& subterms) {
+  Terms polynomials;
+  Terms products;
+  Terms xors;
+  for (const Term term : subterms) {
+    if (term->kind == Kind::sum) polynomials.push_back(term);
+    if (term->kind == Kind::product) products.push_back(term);
+    if (term->kind == Kind::bit_xor) xors.push_back(term);
+  }
+  Terms lemmas;
+  add_xor_lemmas(xors, lemmas);
+  if (products.empty()) return lemmas;
+  polynomials.insert(polynomials.end(), products.begin(), products.end());
+  add_product_lemmas(polynomials, lemmas);
+  return lemmas;
+}
+
+Term pinned(Term operation, std::span<const Int> operand_values) {
+  Terms lemmas;
+  Terms all_equal;
+  for (std::size_t k = 0; k < operand_values.size(); ++k) {
+    const Term same = equal(operation->operands[k], operand_values[k]);
+    all_equal.push_back(same);
+    Terms operands = operation->operands;
+    operands[k] = operand_values[k];
+    lemmas.push_back(!same || equal(operation, rebuilt(operation, operands)));
+  }
+  const Int value = evaluate(*operation, operand_values);
+  if (magnitude(value) < two_to(100)) lemmas.push_back(!all(all_equal) || equal(operation, value));
+  return all(lemmas);
+}
+
+bool has_few_cases(Term operation) {
+  return std::any_of(operation->operands.begin(), operation->operands.end(), [](Term operand) {
+    const Terms unknowns = small_unknowns({operand});
+    return !operand.value() &&
+           (operand->kind == Kind::power || operand->range.size() <= table_limit ||
+            (combinations(unknowns) <= 4 * table_limit && determined_by(operand, unknowns)));
+  });
+}
+
+}  // namespace phasecl::logic

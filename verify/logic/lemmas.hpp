@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+
+#include "verify/logic/term.hpp"
+
+// z3 sees only linear arithmetic: a product, a quotient or an operation on bits is to it a name
+// with a range. These are the true statements about such names that a proof usually needs.
+namespace phasecl::logic {
+
+/// What ties an operation to its operands.
+Term definition_of(Term operation);
+
+/// Monotonicity of the products among `subterms`, and injectivity of their xors.
+Terms lemmas_for(const Terms& subterms);
+
+/// What `operation` is where an operand has the value that it has in `operand_values`.
+Term pinned(Term operation, std::span<const Int> operand_values);
+
+/// Whether `pinned` can be called for each value of some operand in turn.
+bool has_few_cases(Term operation);
+
+}  // namespace phasecl::logic

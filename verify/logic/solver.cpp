@@ -1,0 +1,92 @@
+#include "verify/logic/solver.hpp"
+
+#include "verify/logic/enumerate.hpp"
+#include "verify/logic/z3_search.hpp"
+
+namespace phasecl::logic {
+namespace {
+
+// After this many questions have used up the full budget, the rest get the small one.
+constexpr int hard_question_limit = 4;
+constexpr Int linear_row_limit = 1 << 10;
+constexpr Int row_limit = 1 << 18;
+
+/// `impossible` if no combination of the small unknowns lets `formula` hold, `possible` if one
+/// makes it hold.
+Answer by_enumeration(Term formula) {
+  const Terms unknowns = small_unknowns({formula});
+  const Int rows = combinations(unknowns);
+  if (rows > row_limit || (rows > linear_row_limit && are_linear({formula})))
+    return Answer::undecided;
+  Int first = 0;
+  enumerate(unknowns, {formula}, [&](auto, auto value) { return (first = value[0]) == 0; });
+  return first == 0 ? Answer::impossible : first == 1 ? Answer::possible : Answer::undecided;
+}
+
+}  // namespace
+
+Int Model::value_of(Term unknown) const {
+  for (const Entry& entry : entries) {
+    if (entry.term == unknown) return entry.value;
+  }
+  return std::clamp<Int>(0, unknown->range.low, unknown->range.high);
+}
+
+Solver::Solver() = default;
+Solver::~Solver() = default;
+
+Translator& Solver::translator() {
+  if (!translator_) translator_ = std::make_unique<Translator>();
+  return *translator_;
+}
+
+Answer Solver::check(const Theory& theory, Term formula, Budget budget) {
+  if (formula.is_false()) return Answer::impossible;
+  const Terms conditions = theory.complete(formula, false);
+  const Term whole = all(conditions);
+  const auto [known, is_new] = answers_.try_emplace({whole, budget}, Answer::undecided);
+  Answer& answer = known->second;
+  if (!is_new) return answer;
+  answer = by_enumeration(whole);
+  if (answer != Answer::undecided) return answer;
+  if (hard_questions_ >= hard_question_limit) budget = Budget::optional;
+  answer = Search(translator(), conditions, budget).run();
+  if (answer == Answer::undecided && budget == Budget::full) ++hard_questions_;
+  return answer;
+}
+
+bool Solver::proves(const Theory& theory, Term given, Term goal, Budget budget) {
+  const Term claim = implies(given, goal);
+  return claim.is_true() || check(theory, !claim, budget) == Answer::impossible;
+}
+
+std::optional<Model> Solver::find(const Theory& theory, Term formula,
+                                  const Terms& preferably_small) {
+  Search search(translator(), theory.complete(formula, true), Budget::full);
+  // Small values first: among them, a search for exact products soon ends.
+  Term limits = 0;
+  for (const int bits : {3, 7, 11, 16, 32, 100}) {
+    Terms small;
+    for (const Term term : preferably_small)
+      small.push_back(within(term, {-two_to(bits), two_to(bits)}));
+    if (search.run(all(small)) != Answer::possible) continue;
+    limits = all(small);
+    break;
+  }
+  if (limits.is_false()) return std::nullopt;
+  for (const Term term : preferably_small) {
+    Int best = magnitude(search.value_of(term));
+    for (Int refuted = -1; best - refuted > 1;) {
+      const Int trial = std::min((best + refuted) / 2, 2 * refuted + 2 + best / 1024);
+      if (search.run(limits && within(term, {-trial, trial})) == Answer::possible) {
+        best = std::min(trial, magnitude(search.value_of(term)));
+      } else {
+        refuted = trial;
+      }
+    }
+    limits = limits && within(term, {-best, best});
+  }
+  return search.model();
+}
+
+}  // namespace phasecl::logic

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "verify/logic/theory.hpp"
+
+namespace phasecl::logic {
+
+enum class Answer : std::uint8_t { impossible, possible, undecided };
+
+/// z3's steps for one question. Steps, unlike time, do not depend on the machine's load.
+enum class Budget : unsigned {
+  optional = 100'000,  // the answer only makes the code better
+  full = 2'000'000,
+};
+
+/// Values for a formula's unknowns and applications.
+struct Model {
+  struct Entry {
+    Term term;
+    std::vector<Int> operands;
+    Int value;
+  };
+  std::vector<Entry> entries;
+
+  /// An unknown that the formula leaves free has the value nearest to zero.
+  Int value_of(Term unknown) const;
+};
+
+class Translator;
+
+/// Decides formulas: by their normal form, by enumeration, or with z3. It owns the thread's terms.
+class Solver {
+ public:
+  Solver();
+  Solver(const Solver&) = delete;
+  Solver& operator=(const Solver&) = delete;
+  ~Solver();
+
+  /// Whether `formula` can hold. Only `impossible` is certain.
+  Answer check(const Theory& theory, Term formula, Budget budget = Budget::full);
+
+  bool proves(const Theory& theory, Term given, Term goal, Budget budget = Budget::full);
+
+  /// A model in which each of `preferably_small` in turn is as near to zero as is cheap to find.
+  std::optional<Model> find(const Theory& theory, Term formula, const Terms& preferably_small);
+
+ private:
+  Translator& translator();
+
+  Pool pool_;
+  std::unique_ptr<Translator> translator_;
+  std::map<std::pair<Term, Budget>, Answer> answers_;
+  int hard_questions_ = 0;
+};
+
+}  // namespace phasecl::logic

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <z3++.h>
+
+#include <unordered_map>
+
+#include "verify/logic/solver.hpp"
+
+namespace phasecl::logic {
+
+/// Terms as linear arithmetic with uninterpreted functions.
+class Translator {
+ public:
+  z3::context context;
+  std::int64_t steps_counted = 0;  // z3 counts for the whole context
+
+  z3::expr number(Term term);
+  z3::expr truth(Term condition);
+
+ private:
+  z3::expr translated(Term term);
+  z3::expr named(Term term);
+
+  std::unordered_map<const Node*, z3::expr> translations_;
+};
+
+/// One formula in a z3 solver, with the lemmas that its nonlinear parts need.
+class Search {
+ public:
+  Search(Translator& z3, const Terms& conditions, Budget budget);
+
+  /// Looks for a model in which `extra` holds too and the nonlinear parts have their true values.
+  /// If there are too many cases to try, it gives `possible` with a model that is not exact.
+  Answer run(Term extra = 1);
+
+  Int value_of(Term term);
+  Model model();
+
+ private:
+  void add(const Terms& conditions);
+  z3::check_result check(Term extra);
+
+  Translator& z3_;
+  z3::solver solver_;
+  std::optional<z3::model> model_;
+  Seen seen_;
+  Terms subterms_;
+  std::int64_t steps_left_;
+};
+
+}  // namespace phasecl::logic
