@@ -8,6 +8,11 @@
 namespace phasecl {
 namespace detail {
 
+template <std::size_t K, class... References>
+decltype(auto) take(std::tuple<References...>& list) {
+  return std::get<K>(std::move(list));
+}
+
 /// Calls `use(subscripts, last)` on a list that ends in something other than a subscript.
 template <int Rank, class Use, class... Rest>
 auto split_last(const Use& use, const Subscript& first, Rest&&... rest) {
@@ -15,8 +20,8 @@ auto split_last(const Use& use, const Subscript& first, Rest&&... rest) {
                 "phasecl: give one subscript for each axis of the buffer, and then the value");
   std::tuple<Rest&&...> list(std::forward<Rest>(rest)...);
   return [&]<std::size_t... K>(std::index_sequence<K...>) {
-    return use(Terms{first.term, Subscript(std::get<K>(std::move(list)), first.where).term...},
-               std::get<sizeof...(K)>(std::move(list)));
+    return use(Terms{first.term, Subscript(take<K>(list), first.where).term...},
+               take<sizeof...(K)>(list));
   }
   (std::make_index_sequence<sizeof...(Rest) - 1>{});
 }

@@ -1,0 +1,130 @@
+#include "verify/proof/writers.hpp"
+
+#include <map>
+
+#include "verify/logic/enumerate.hpp"
+
+namespace phasecl::verifier {
+
+using namespace logic;
+
+namespace {
+
+constexpr Int tried_writer_limit = 4096;
+
+/// Values for the writer's ids and trips. Any are sound, as the claim is checked with them.
+using Guess = std::map<Term, Term>;
+
+bool mentions_any(Term term, const Terms& unknowns) {
+  return std::any_of(unknowns.begin(), unknowns.end(),
+                     [&](Term unknown) { return mentions(term, unknown); });
+}
+
+/// Solves `subscript = target` for the free unknowns, as the digits of a mixed-radix number.
+bool solve(Term subscript, Term target, const Terms& free, Guess& guess) {
+  std::vector<std::pair<Term, Int>> digits;
+  Linear fixed(subscript);
+  std::erase_if(fixed.parts, [&](const auto& part) {
+    const bool is_free = mentions_any(part.first, free);
+    if (is_free) digits.push_back(part);
+    return is_free;
+  });
+  Term rest = target - fixed.term();
+  if (digits.size() == 1 && digits[0].second == 1 && digits[0].first->kind == Kind::residue) {
+    const Terms& operands = digits[0].first->operands;
+    Substitution origin;
+    for (const Term unknown : free) origin.set(unknown, 0);
+    const Term shift = origin(operands[0]);
+    return operands[1].value() &&
+           solve(operands[0] - shift, residue(rest - shift, operands[1]), free, guess);
+  }
+  std::stable_sort(digits.begin(), digits.end(), [](const auto& a, const auto& b) {
+    return magnitude(a.second) > magnitude(b.second);
+  });
+  for (const auto& [unknown, weight] : digits) {
+    if (!unknown.is_unknown() || (weight < 0 && unknown->range.size() > tried_writer_limit))
+      return false;
+    if (weight < 0) rest = rest - unknown->range.high * weight;
+  }
+  for (const auto& [unknown, weight] : digits) {
+    Term digit = quotient(rest, magnitude(weight));
+    if (unknown != digits.back().first) digit = minimum(digit, unknown->range.high);
+    rest = rest - digit * magnitude(weight);
+    guess.try_emplace(unknown, weight < 0 ? unknown->range.high - digit : digit);
+  }
+  return true;
+}
+
+}  // namespace
+
+Term surely_happens(const Access& write, std::size_t known_loops) {
+  Terms conditions{write.path.branches};
+  for (std::size_t k = known_loops; k < write.path.loops.size(); ++k)
+    conditions.push_back(write.path.loops[k].surely);
+  return all(conditions);
+}
+
+Term has_written(const Summary& summary, const Access& write, const Access& read, const Terms& cell,
+                 std::size_t same_trips, bool in_earlier_trip) {
+  const Term happens = surely_happens(write, same_trips + (in_earlier_trip ? 1 : 0));
+  const Term carried = in_earlier_trip ? write.path.loops[same_trips].trip : 0;
+  if (in_earlier_trip && carried.value()) return 0;
+  Terms free = unknowns_of({summary.flat_item});
+  for (std::size_t k = same_trips; k < write.path.loops.size(); ++k) {
+    if (!write.path.loops[k].trip.value()) free.push_back(write.path.loops[k].trip);
+  }
+
+  Terms cases;
+  const auto try_with = [&](Guess guess, Guess fallback) {
+    guess.merge(fallback);
+    Substitution writer;
+    for (const Term unknown : free)
+      writer.set(unknown, guess.contains(unknown) ? guess[unknown] : 0);
+    Terms claim{writer.in_range(), writer(happens),
+                in_earlier_trip ? below(writer(carried), carried) : 1};
+    for (std::size_t axis = 0; axis < cell.size(); ++axis) {
+      claim.push_back(
+          within(cell[axis] - writer(write.spans[axis].start), {0, write.spans[axis].length - 1}));
+    }
+    cases.push_back(all(claim));
+  };
+
+  Guess like_reader;
+  Guess last_passing;
+  const Passing passing = items_passing(summary, happens);
+  for (int d = 0; d < 3; ++d) {
+    like_reader[summary.item[d]] = summary.item[d];
+    last_passing[summary.item[d]] = passing.item[d];
+  }
+  for (std::size_t k = same_trips; k < std::min(write.path.loops.size(), read.path.loops.size());
+       ++k) {
+    like_reader[write.path.loops[k].trip] = read.path.loops[k].trip;
+  }
+  if (in_earlier_trip) like_reader[carried] = last_passing[carried] = carried - 1;
+
+  Guess solved;
+  bool is_solved = true;
+  for (std::size_t axis = 0; axis < cell.size(); ++axis) {
+    // A subscript such as `k % 2` is met by taking the trip before.
+    const Term start = write.spans[axis].start;
+    const bool only_by_trip =
+        in_earlier_trip && unknowns_of({start}) == Terms{carried} && !are_linear({start});
+    is_solved = (only_by_trip || solve(start, cell[axis], free, solved)) && is_solved;
+  }
+  for (const Guess& fallback : {like_reader, last_passing, Guess{}}) try_with(solved, fallback);
+  if (is_solved) return any(cases);
+
+  try_with({}, like_reader);
+  Terms tried = free;
+  std::erase(tried, carried);
+  if (combinations(tried) > tried_writer_limit) return any(cases);
+  enumerate(tried, {happens}, [&](auto values, auto may_happen) {
+    Guess guess;
+    for (std::size_t k = 0; k < tried.size(); ++k) guess[tried[k]] = values[k];
+    if (may_happen[0] != 0) try_with(guess, like_reader);
+    return true;
+  });
+  return any(cases);
+}
+
+}  // namespace phasecl::verifier
