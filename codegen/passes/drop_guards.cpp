@@ -1,0 +1,64 @@
+#include <fmt/format.h>
+
+#include <set>
+#include <unordered_map>
+
+#include "codegen/passes/optimisations.hpp"
+#include "ir/build.hpp"
+#include "ir/conditions.hpp"
+#include "ir/print.hpp"
+#include "ir/walk.hpp"
+
+namespace phasecl::codegen {
+namespace {
+
+constexpr std::size_t named_guard_limit = 4;
+
+/// The comparisons whose every evaluation has one outcome.
+std::unordered_map<const ir::Node*, bool> settled_tests(const verifier::Summary& summary) {
+  std::unordered_map<const ir::Node*, std::optional<bool>> outcomes;
+  for (const auto& [node, guard, holds] : summary.tests) {
+    if (guard.is_false()) continue;
+    // A guard is there to pass, so only its normal form is asked whether it never does.
+    const bool guess = !holds.is_false();
+    std::optional<bool>& outcome = outcomes.try_emplace(node, guess).first->second;
+    if (outcome != guess || (guess && !summary.proves(guard, holds, logic::Budget::optional)))
+      outcome.reset();
+  }
+  std::unordered_map<const ir::Node*, bool> settled;
+  for (const auto& [node, outcome] : outcomes) {
+    if (outcome) settled.emplace(node, *outcome);
+  }
+  return settled;
+}
+
+}  // namespace
+
+std::optional<Improved> drop_guards(const verifier::Summary& summary) {
+  const std::unordered_map<const ir::Node*, bool> settled = settled_tests(summary);
+  if (settled.empty()) return std::nullopt;
+  std::set<std::string> dropped;
+  const std::function<ir::Expr(const ir::Expr&)> simplified = [&](const ir::Expr& e) {
+    if (const auto known = settled.find(e.get()); known != settled.end()) {
+      dropped.insert(ir::to_string(summary.kernel, e));
+      return ir::boolean_constant(known->second);
+    }
+    std::vector<ir::Expr> operands = e->operands;
+    for (ir::Expr& operand : operands) operand = simplified(operand);
+    return ir::fold_condition(ir::with_operands(e, std::move(operands)));
+  };
+  ir::Kernel kernel = summary.kernel;
+  ir::edit_each_stmt(kernel.body, [&](ir::Stmt& stmt) {
+    for (ir::Expr* e : ir::expressions_of(stmt)) *e = simplified(*e);
+  });
+  ir::drop_dead_branches(kernel.body);
+
+  const auto last_named =
+      std::next(dropped.begin(), static_cast<int>(std::min(dropped.size(), named_guard_limit)));
+  const std::string note = fmt::format("these tests always come out one way: {}{}",
+                                       fmt::join(dropped.begin(), last_named, "; "),
+                                       last_named == dropped.end() ? "" : "; and more");
+  return Improved{std::move(kernel), {note}};
+}
+
+}  // namespace phasecl::codegen
