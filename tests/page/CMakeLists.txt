@@ -1,0 +1,10 @@
+phasecl_add_suite(page page.cpp)
+target_link_libraries(test_page PRIVATE corpus)
+
+find_program(CHROMIUM NAMES chromium chromium-browser)
+if(CHROMIUM)
+  target_sources(test_page PRIVATE browser.cpp)
+  set_source_files_properties(browser.cpp PROPERTIES COMPILE_DEFINITIONS "CHROMIUM=\"${CHROMIUM}\"")
+else()
+  message(WARNING "Chromium was not found, so the HTML page is not tested in a browser")
+endif()
