@@ -12,29 +12,16 @@
 namespace phasecl::codegen {
 namespace {
 
-/// A run of elements may be moved as one aligned vector.
-std::size_t alignment_assumed(const ir::Kernel& kernel, ir::SymbolId buffer) {
+/// The barrier forms may move a run of elements as one aligned vector.
+std::size_t alignment_assumed(const ir::Kernel& kernel, ir::SymbolId buffer, Target target) {
   std::size_t alignment = ir::align_of(kernel.symbols[buffer].type);
+  if (target == Target::cpu) return alignment;
   ir::for_each_node(kernel.body, [&](const ir::Expr& e) {
     if (e->op == ir::Op::read_run && e->symbol == buffer) {
       alignment = std::max(alignment, ir::align_of(e->type));
     }
   });
   return alignment;
-}
-
-void describe_parameters(launch::Program& program, const ir::Kernel& kernel) {
-  program.parameters.resize(kernel.parameter_count);
-  for (ir::SymbolId id = 0; id < kernel.parameter_count; ++id) {
-    const ir::Symbol& symbol = kernel.symbols[id];
-    launch::Parameter& parameter = program.parameters[id];
-    parameter = {.name = symbol.name,
-                 .rank = symbol.rank,
-                 .mode = symbol.mode,
-                 .size = ir::size_of(symbol.type),
-                 .alignment = std::max(parameter.alignment, alignment_assumed(kernel, id)),
-                 .is_index = symbol.type.is_scalar() && ir::is_index(symbol.type.scalar)};
-  }
 }
 
 launch::Formula formula_of(const ir::Kernel& kernel, const ir::Expr& e) {
@@ -48,12 +35,22 @@ std::string short_location(Location where) {
 
 }  // namespace
 
+launch::Program program_for(const ir::Kernel& kernel) {
+  launch::Program program{kernel.name, {}, kernel.group_size(), {}};
+  for (ir::SymbolId id = 0; id < kernel.parameter_count; ++id) {
+    const ir::Symbol& symbol = kernel.symbols[id];
+    program.parameters.push_back(
+        {.name = symbol.name,
+         .rank = symbol.rank,
+         .mode = symbol.mode,
+         .size = ir::size_of(symbol.type),
+         .is_index = symbol.type.is_scalar() && ir::is_index(symbol.type.scalar)});
+  }
+  return program;
+}
+
 void add_form(launch::Program& program, const Lowered& lowered, Target target) {
   const ir::Kernel& kernel = lowered.kernel;
-  program.name = kernel.name;
-  program.group_size = kernel.group_size();
-  describe_parameters(program, kernel);
-
   OpenClSource source = print_opencl(kernel, lowered.report, target);
   launch::Form& form = program.forms.emplace_back();
   form.target = target;
@@ -64,6 +61,9 @@ void add_form(launch::Program& program, const Lowered& lowered, Target target) {
   form.scratch_bytes = source.scratch_bytes;
   form.extensions = std::move(source.extensions);
   form.source = std::move(source.text);
+  for (ir::SymbolId id = 0; id < kernel.parameter_count; ++id) {
+    form.alignments.push_back(alignment_assumed(kernel, id, target));
+  }
   for (std::size_t d = 0; d < 3; ++d) form.groups[d] = formula_of(kernel, kernel.groups[d]);
   for (const auto& [condition, where] : kernel.requirements) {
     form.requirements.push_back(

@@ -91,9 +91,8 @@ class ProgramPrinter {
     text_ = fmt::format("  Program program{{{}, {{}}, {}, {{}}}};\n", literal(program.name),
                         program.group_size);
     for (const launch::Parameter& p : program.parameters) {
-      text_ +=
-          fmt::format("  program.parameters.push_back({{{}, {}, ir::Mode::{}, {}, {}, {}}});\n",
-                      literal(p.name), p.rank, spelling(p.mode), p.size, p.alignment, p.is_index);
+      text_ += fmt::format("  program.parameters.push_back({{{}, {}, ir::Mode::{}, {}, {}}});\n",
+                           literal(p.name), p.rank, spelling(p.mode), p.size, p.is_index);
     }
     for (const launch::Form& form : program.forms) add(form);
     return text_ + "  return program;\n";
@@ -114,6 +113,7 @@ class ProgramPrinter {
     .groups_per_work_group = {{{}}},
     .local_bytes = {},
     .scratch_bytes = {},
+    .alignments = {{{}}},
     .extensions = {{{}}},
     .requirements = {{{}}},
     .source =
@@ -121,6 +121,7 @@ class ProgramPrinter {
 )",
         spelling(form.target), literal(form.entry), groups, fmt::join(form.work_group_size, ", "),
         fmt::join(form.groups_per_work_group, ", "), form.local_bytes, form.scratch_bytes,
+        fmt::join(form.alignments, ", "),
         list(form.extensions, [](const auto& e) { return "std::string(" + literal(e) + ")"; }),
         requirements, literal(form.source));
   }

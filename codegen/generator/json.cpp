@@ -51,10 +51,7 @@ Json argument_json(const launch::Parameter& parameter, const ir::Type& type) {
               {"type", type_json(type)},
               {"bytes", parameter.size},
               {"rank", parameter.rank}};
-  if (parameter.rank > 0) {
-    out["mode"] = spelling(parameter.mode);
-    out["alignment"] = parameter.alignment;
-  }
+  if (parameter.rank > 0) out["mode"] = spelling(parameter.mode);
   return out;
 }
 
@@ -65,6 +62,7 @@ Json form_json(const std::string& kernel, const launch::Form& form) {
               {"groups_per_work_group", form.groups_per_work_group},
               {"local_bytes", form.local_bytes},
               {"scratch_bytes", form.scratch_bytes},
+              {"alignments", form.alignments},
               {"extensions", form.extensions},
               {"requirements", Json::array()}};
   for (const launch::Requirement& requirement : form.requirements) {

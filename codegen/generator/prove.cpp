@@ -58,7 +58,7 @@ Outcome prove(const ir::Kernel& kernel, const Place& where, const Options& optio
     return outcome;
   };
   std::vector<codegen::Lowered> forms;
-  launch::Program program;
+  launch::Program program = codegen::program_for(kernel);
   for (const Target target : targets) {
     const codegen::Lowered& lowered = forms.emplace_back(codegen::lower(kernel, target));
     if (lowered.report.verdict != Verdict::proved) {
@@ -83,10 +83,10 @@ Outcome try_to_prove(const AnyKernel& kernel, const Place& where, const Options&
   try {
     const ir::Kernel& recorded = kernel.ir();
     if (is_cpp_name(recorded.name)) return prove(recorded, where, options);
-    return failure(recorded.name, where, "usage",
-                   fmt::format("the kernel's name \"{}\" cannot name its class and files: use "
-                               "letters, digits and '_', and no C++ keyword",
-                               recorded.name));
+    return failure(
+        recorded.name, where, "usage",
+        fmt::format("the kernel's name \"{}\" is a C++ keyword, so it cannot name its class",
+                    recorded.name));
   } catch (const UsageError& error) {
     return misuse(kernel.name(), where, error.what());
   } catch (const std::exception& error) {

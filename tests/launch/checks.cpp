@@ -82,8 +82,13 @@ TEST_CASE("buffers over the program's own memory must be apart and aligned") {
       built::shift{queue}(Buffer<int>(queue, over(0)), Buffer<int>(queue, over(32)), 0, 0),
       "overlap in 128 bytes");
   const Buffer<float, 2> crooked(queue, over(1), shape(1, 4));
+  const Buffer<float> dot(queue, 1);
   CHECK_REFUSED(
-      built::dot_rows{queue}(crooked, crooked, Buffer<float>(queue, 1)), "multiple of 16 bytes");
+      built::dot_rows(queue, {.form = Target::portable})(crooked, crooked, dot),
+      "multiple of 16 bytes");
+  crooked.write(std::vector<float>{1, 2, 3, 4});
+  built::dot_rows(queue, {.form = Target::cpu})(crooked, crooked, dot);
+  CHECK(dot.read().at(0) == 30);
 }
 
 TEST_CASE("a buffer of another context, or with the wrong access, is refused") {

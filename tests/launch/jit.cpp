@@ -35,14 +35,28 @@ TEST_CASE("jit refuses a race and a misuse") {
 TEST_CASE("arrays that are too large for a stack get scratch memory") {
   const auto large = kernel("large", inout<int>("x"), [](Group& g, auto x) {
     g.launch(groups(x.size() / 64), items(64));
-    auto own = g.per_item_array<int>("own", 2048, 1);
-    g.phase([&](Item i) { own[x[i.global()] & 2047] = x[i.global()]; });
-    g.phase([&](Item i) { x[i.global()] = own[x[i.global()] & 2047] + own[2047]; });
+    auto table = g.local<int>("table", 1 << 17, fill(1));
+    g.phase([&](Item i) { x[i.global()] += table[x[i.global()] & 0x1ffff]; });
   });
   const cl::CommandQueue queue = default_queue();
   const auto run = jit(large, queue, {.form = Target::cpu});
   CHECK(run.form().scratch_bytes > 0);
   const Buffer<int> x(queue, counting(64 * 9));
+  run(Buffer<int>(queue, 64));
   run(x);
-  CHECK(x.read() == counting(64 * 9, 1));
+  run(x);
+  CHECK(x.read() == counting(64 * 9, 2));
+}
+
+TEST_CASE("the loop form counts the kernel's items, though it runs a group as one") {
+  const auto idle = [](int size) {
+    return kernel("idle", value<Index>("n"), [=](Group& g, auto n) {
+      g.launch(groups(n), items(size));
+      g.phase([](Item) {});
+    });
+  };
+  const LaunchOptions loop_form{.form = Target::cpu};
+  CHECK_REFUSED(jit(idle(64), default_queue(), loop_form)(size_limit / 2), "at most 2^40 items");
+  const int too_many = 2 * static_cast<int>(test_device().getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>());
+  CHECK_REFUSED(jit(idle(too_many), default_queue(), loop_form), "its group size is");
 }

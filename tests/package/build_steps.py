@@ -28,7 +28,7 @@ auto ones(const std::string& name) {
     g.phase([&](Item i) { y[is("racy") ? i / 2 : i + 0] = 1; });
   });
 }
-PHASECL_EXPORT(ones(is("clash") ? "block_sum" : is("odd") ? "../odd" : "first"));
+PHASECL_EXPORT(ones(is("clash") ? "block_sum" : is("odd") ? "union" : "first"));
 PHASECL_EXPORT(ones(is("renamed") ? "third" : "second"));
 """
 
@@ -91,7 +91,6 @@ class BuildSteps(unittest.TestCase):
     def test_06_a_name_must_be_free_and_fit_a_class(self):
         self.assertIn("already exported", self.build_in_mood("clash", fails=True))
         self.assertIn("cannot name its class", self.build_in_mood("odd", fails=True))
-        self.assertEqual(list(self.project.binary.glob("odd*")), [])
 
     def test_07_one_build_reports_every_failure_and_the_next_fails_again(self):
         self.project.replace("sums.cpp", "i < s", "i < 128")

@@ -36,7 +36,7 @@ inline void check_scalar(const Program& program, const Parameter& parameter,
 }
 
 inline void check_buffer(const Program& program, const Parameter& parameter,
-                         const AnyBuffer* buffer, cl_context context) {
+                         const AnyBuffer* buffer, std::size_t alignment, cl_context context) {
   const auto refuse_because = [&](const auto&... reason) {
     refuse(program.name, ": '", parameter.name, "' ", reason...);
   };
@@ -54,9 +54,9 @@ inline void check_buffer(const Program& program, const Parameter& parameter,
   if (parameter.mode != ir::Mode::out && (buffer->flags() & CL_MEM_WRITE_ONLY) != 0) {
     refuse_because("is read, but its buffer is CL_MEM_WRITE_ONLY");
   }
-  if (const std::size_t excess = buffer->region().begin & (parameter.alignment - 1); excess != 0) {
-    refuse_because("must start at a multiple of ", parameter.alignment,
-                   " bytes, but its memory starts ", excess, " bytes past one");
+  if (const std::size_t excess = buffer->region().begin & (alignment - 1); excess != 0) {
+    refuse_because("must start at a multiple of ", alignment, " bytes, but its memory starts ",
+                   excess, " bytes past one");
   }
 }
 
@@ -76,7 +76,8 @@ inline void check_apart(const Program& program, Arguments arguments, std::size_t
 }
 
 /// Checks what every proof assumes of the arguments.
-inline void check_arguments(const Program& program, Arguments arguments, cl_context context) {
+inline void check_arguments(const Program& program, const Form& form, Arguments arguments,
+                            cl_context context) {
   if (arguments.size() != program.parameters.size()) {
     refuse(program.name, " takes ", program.parameters.size(), " arguments, but got ",
            arguments.size());
@@ -87,7 +88,7 @@ inline void check_arguments(const Program& program, Arguments arguments, cl_cont
       check_scalar(program, parameter, arguments[k]);
       continue;
     }
-    check_buffer(program, parameter, arguments[k].buffer, context);
+    check_buffer(program, parameter, arguments[k].buffer, form.alignments[k], context);
     for (std::size_t earlier = 0; earlier < k; ++earlier) {
       check_apart(program, arguments, earlier, k);
     }

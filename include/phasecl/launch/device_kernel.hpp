@@ -54,7 +54,7 @@ class DeviceKernel {
 
   /// Makes every check before it asks for the events to wait for, or enqueues anything.
   cl::Event launch(const Queue& queue, Arguments arguments, const std::invocable auto& get_events) {
-    check_arguments(program_, arguments, queue.context());
+    check_arguments(program_, form_, arguments, queue.context());
     // A kernel's arguments are shared state until it is enqueued.
     const std::lock_guard lock(mutex_);
     const Range range = ranges_.find(arguments);
@@ -65,16 +65,13 @@ class DeviceKernel {
 
  private:
   cl::Event enqueue(const Queue& queue, BuiltKernel& kernel, Arguments arguments,
-                    const Range& range, const WaitList& list) const {
+                    const Range& range, const WaitList& list) {
     std::array<std::size_t, 3> global = work_groups(queue, range);
-    std::optional<AnyBuffer> scratch;  // new for each launch, as launches may overlap
-    if (form_.scratch_bytes != 0) {
-      scratch.emplace(queue.get(), form_.scratch_bytes, shape(global[0]).extents);
-    }
+    if (form_.scratch_bytes != 0) prepare_scratch(queue, global[0]);
     std::array<std::size_t, 3> local{};
     for (std::size_t d = 0; d < 3; ++d) global[d] *= local[d] = form_.work_group_size[d];
 
-    set_arguments(kernel, arguments, range, scratch);
+    set_arguments(kernel, arguments, range);
     cl::Event done;
     const cl_int status =
         clEnqueueNDRangeKernel(queue.handle(), kernel.get()(), 3, nullptr, global.data(),
@@ -96,6 +93,15 @@ class DeviceKernel {
     return counts;
   }
 
+  /// Only launches that cannot overlap share it: those of one in-order queue.
+  void prepare_scratch(const Queue& queue, std::size_t work_groups) {
+    if (scratch_ && scratch_->size() >= work_groups && queue.is_in_order() &&
+        scratch_->home().handle() == queue.handle()) {
+      return;
+    }
+    scratch_.emplace(queue.get(), form_.scratch_bytes, shape(work_groups).extents);
+  }
+
   BuiltKernel& kernel_for(const Queue& queue, bool is_small) {
     is_small = is_small && !is_always_wide_;
     std::optional<BuiltKernel>& kernel = is_small ? small_ : wide_;
@@ -103,8 +109,7 @@ class DeviceKernel {
     return *kernel;
   }
 
-  void set_arguments(BuiltKernel& kernel, Arguments arguments, const Range& range,
-                     const std::optional<AnyBuffer>& scratch) const {
+  void set_arguments(BuiltKernel& kernel, Arguments arguments, const Range& range) const {
     cl_uint position = 0;
     const auto set_sizes = [&](std::span<const std::int64_t> sizes) {
       for (const std::int64_t size : sizes) kernel.set_size(position++, size);
@@ -118,7 +123,7 @@ class DeviceKernel {
       }
     }
     if (form_.target == Target::cpu) set_sizes(range.groups);
-    if (scratch) kernel.set(position, scratch->memory());
+    if (scratch_) kernel.set(position, scratch_->memory());
   }
 
   /// A built kernel's own limits only explain a failure: some drivers run more than they report.
@@ -139,6 +144,7 @@ class DeviceKernel {
   RangeMemo ranges_{program_, form_};
   std::optional<BuiltKernel> small_;
   std::optional<BuiltKernel> wide_;
+  std::optional<AnyBuffer> scratch_;
 };
 
 }  // namespace phasecl::launch

@@ -16,8 +16,7 @@ struct Parameter {
   std::string name;
   int rank = 0;  // 0 for a scalar
   ir::Mode mode = ir::Mode::in;
-  std::size_t size = 0;       // of one element, in bytes
-  std::size_t alignment = 0;  // that the code may assume of a buffer's start
+  std::size_t size = 0;  // of one element, in bytes
   bool is_index = false;
 };
 
@@ -41,6 +40,7 @@ struct Form {
   std::array<int, 3> groups_per_work_group{1, 1, 1};
   std::size_t local_bytes = 0;
   std::size_t scratch_bytes = 0;  // for each work group, where arrays are too large for a stack
+  std::vector<std::size_t> alignments;  // that the code assumes of each parameter's start
   std::vector<std::string> extensions;
   std::vector<Requirement> requirements;
   std::string source;
