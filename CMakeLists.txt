@@ -86,4 +86,11 @@ if(PROJECT_IS_TOP_LEVEL)
   if(BUILD_TESTING)
     add_subdirectory(tests)
   endif()
+else()
+  # The enclosing project's warnings are for its own code.
+  set_target_properties(phasecl_launcher PROPERTIES
+    INTERFACE_SYSTEM_INCLUDE_DIRECTORIES "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+  foreach(target phasecl phasecl_generator_main phasecl_gather)
+    target_compile_options(${target} PRIVATE -w)
+  endforeach()
 endif()

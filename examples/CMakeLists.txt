@@ -6,7 +6,7 @@ if(NOT TARGET phasecl::phasecl)
   find_package(phasecl REQUIRED)
 endif()
 
-# All programs land in one folder. But for those that prove at run time, they need
+# All programs land in one folder. Those with no jit need only an OpenCL driver to run.
 # only an OpenCL driver to run.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
 

@@ -60,3 +60,17 @@ TEST_CASE("the loop form counts the kernel's items, though it runs a group as on
   const int too_many = 2 * static_cast<int>(test_device().getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>());
   CHECK_REFUSED(jit(idle(too_many), default_queue(), loop_form), "its group size is");
 }
+
+TEST_CASE("the first large launch builds the 64-bit form") {
+  const auto third =
+      kernel("third", value<Index>("n"), out<std::int64_t>("y"), [](Group& g, auto n, auto y) {
+        g.launch(groups(y.size()), items(1));
+        g.once([&] { y[g.id()] = cast<std::int64_t>(n / 3); });
+      });
+  const auto run = jit(third, default_queue());
+  const Buffer<std::int64_t> y(default_queue(), 1);
+  for (const std::int64_t n : {small_size_limit, size_limit, std::int64_t{7}}) {
+    run(n, y);
+    CHECK(y.read().at(0) == n / 3);
+  }
+}
