@@ -41,6 +41,11 @@ target_link_libraries(phasecl
   PRIVATE fmt::fmt z3::libz3 $<BUILD_INTERFACE:phasecl_internal>)
 # Proofs stay quick inside a project that sets no build type.
 target_compile_options(phasecl PRIVATE $<$<CONFIG:>:-O2>)
+# GCC 12 moves 128-bit integers through MMX registers and never clears them, after which every
+# long double on the thread is NaN.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(phasecl PRIVATE -mno-mmx)
+endif()
 
 add_library(phasecl_algorithms INTERFACE)
 add_library(phasecl::algorithms ALIAS phasecl_algorithms)
