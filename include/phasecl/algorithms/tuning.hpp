@@ -48,6 +48,9 @@ struct GemmTuning {
 
 namespace tuning {
 
+/// What NVIDIA's OpenCL offers a group.
+inline constexpr std::size_t most_local_bytes = 48 << 10;
+
 inline constexpr Tiling serial{1, 1 << 17};
 /// The bytes in a CPU's vector.
 inline constexpr int vector_bytes = 64;

@@ -105,11 +105,11 @@ inline PerItem<LaneMask> subgroup_match(const Group& g, const PerItem<std::uint3
   const auto by_ballots = [&] {
     const auto votes = g.per_item<LaneMask>("votes", 0);
     g.phase([&](const Item&) { peers = ~LaneMask{0}; });
-    for (int bit = 0; bit < bits; ++bit) {
-      const auto is_set = [&] { return (values & (1U << bit)) != 0; };
+    loop(range(bits), [&](auto bit) {
+      const auto is_set = [&] { return (values & (1U << cast<unsigned>(bit))) != 0; };
       g.primitive(ir::PrimitiveOp::ballot, [&](const Item&) { return operands(votes, is_set()); });
       g.phase([&](const Item&) { peers &= select(is_set(), votes, ~votes); });
-    }
+    });
   };
   const auto by_search = [&] {
     detail::find_lanes(g, peers, values, [&](const detail::Word& other) {

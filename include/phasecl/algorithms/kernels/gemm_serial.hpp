@@ -16,6 +16,8 @@ class SerialBlock {
 
   void record() const {
     g_.once([&] {
+      clear(panel_);
+      clear(block_);
       loop(range(0, p_.a.extent(1), tuning_.depth), [&](auto begin) {
         const auto depth = let("depth", min(p_.a.extent(1) - begin, tuning_.depth));
         for_each_element(depth,
@@ -31,6 +33,12 @@ class SerialBlock {
  private:
   static constexpr int width = lanes_of<T>;
   using Wide = Vec<T, width>;
+
+  void clear(const Local<T, 2>& array) const {
+    loop(range(array.extent(0)), [&](auto y) {
+      loop(range(0, array.extent(1), width), [&](auto x) { store(array, y, x, Wide{}); });
+    });
+  }
 
   void for_each_element(const Value<Index>& rows, const auto& visit) const {
     loop(range(rows), [&](auto y) { loop(range(columns_), [&](auto x) { visit(y, x); }); });
@@ -60,8 +68,8 @@ class SerialBlock {
   GemmTuning tuning_;
   Value<Index> rows_ = let("rows", min(p_.c.extent(0) - p_.top, tuning_.group.rows));
   Value<Index> columns_ = let("columns", min(p_.c.extent(1) - p_.left, tuning_.group.columns));
-  Local<T, 2> panel_ = g_.local<T>("panel", tuning_.depth, tuning_.group.columns, fill(0));
-  Local<T, 2> block_ = g_.local<T>("block", tuning_.group.rows, tuning_.group.columns, fill(0));
+  Local<T, 2> panel_ = g_.local<T>("panel", tuning_.depth, tuning_.group.columns);
+  Local<T, 2> block_ = g_.local<T>("block", tuning_.group.rows, tuning_.group.columns);
   PerItemArray<Wide> sums_ =
       g_.per_item_array<Wide>("sums", tuning_.share.rows* tuning_.share.columns / width, 0);
 };

@@ -85,7 +85,9 @@ class DigitMove {
 
   /// Sorts the tile in local memory first, so that it goes out in runs.
   void together() const {
+    g_.local_budget(tuning::most_local_bytes);
     const auto held = g_.per_item_array<K>("held", tile_.per_item, 0);
+    const auto ranks = g_.per_item_array<unsigned>("ranks", tile_.per_item, 0);
     const auto next = g_.local<unsigned>("next", subgroups(), digit_values);
     const auto to_global = g_.local<Offset>("to_global", digit_values);
     const auto keys = g_.local<K>("sorted_keys", tile_.size());
@@ -102,15 +104,15 @@ class DigitMove {
         if (values_) values[at] = V{};
       });
     });
-    g_.phase([&](Item i) {
-      loop(range(tile_.per_item),
-           [&](auto k) { atomic_add(next(i / subgroup_size, digit_of(held[k])), 1); });
-    });
-    turn_counts_into_ranks(next, to_global);
     loop(range(tile_.per_item), [&](auto k) {
       const auto rank = take_ranks(next, [&] { return digit_of(held[k]); });
-      g_.phase([&](Item i) {
-        const auto at = let("at", min(rank, tile_.size() - 1));
+      g_.phase([&](const Item&) { ranks[k] = rank; });
+    });
+    turn_counts_into_ranks(next, to_global);
+    g_.phase([&](Item i) {
+      loop(range(tile_.per_item), [&](auto k) {
+        const auto first = next(i / subgroup_size, digit_of(held[k]));
+        const auto at = let("at", min(first + ranks[k], tile_.size() - 1));
         scatter(keys[at], held[k]);
         if (values_) scatter(values[at], values_->from.at_or(source(i, k), V{}));
       });
@@ -145,7 +147,7 @@ class DigitMove {
     });
   }
 
-  /// The lanes with one digit take that digit's next ranks, in order.
+  /// The lanes with one digit take their sub-group's next ranks for it, in order.
   PerItem<unsigned> take_ranks(const Local<unsigned, 2>& next,
                                const std::function<Value<unsigned>()>& own_digit) const {
     const auto digit = g_.per_item<unsigned>("digit", 0);
@@ -153,12 +155,16 @@ class DigitMove {
     const auto counter = [&](const Item& i) {
       return next(i / subgroup_size, digit % digit_values);
     };
-    const auto lane = [](const Item& i) { return cast<unsigned>(i % subgroup_size); };
+    const auto ahead = g_.per_item<unsigned>("ahead", 0);
     g_.phase([&](const Item&) { digit = own_digit(); });
     const auto peers = subgroup_match(g_, digit, digit_bits);
-    g_.phase([&](Item i) { rank = counter(i) + popcount(peers & ((1U << lane(i)) - 1)); });
-    g_.phase(
-        [&](Item i) { when(peers >> lane(i) == 1, [&] { atomic_store(counter(i), rank + 1); }); });
+    g_.phase([&](Item i) {
+      ahead = popcount(peers & ((1U << cast<unsigned>(i % subgroup_size)) - 1));
+      rank = counter(i) + ahead;
+    });
+    g_.phase([&](Item i) {
+      when(ahead == 0, [&] { atomic_store(counter(i), rank + popcount(peers)); });
+    });
     return rank;
   }
 

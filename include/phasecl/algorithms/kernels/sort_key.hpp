@@ -34,7 +34,8 @@ struct KeyOrder {
   }
 
   static Value<unsigned> digit(const Value<K>& key, const Value<unsigned>& shift) {
-    return cast<unsigned>(rank(key) >> shift) & (digit_values - 1U);
+    // To the prover a rotation is just some number, where a shift would be a hard division.
+    return cast<unsigned>(rotate(rank(key), cast<Bits>(0U - shift))) & (digit_values - 1U);
   }
 
   /// The key of the highest rank.
