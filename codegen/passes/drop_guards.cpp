@@ -8,11 +8,22 @@
 #include "ir/conditions.hpp"
 #include "ir/print.hpp"
 #include "ir/walk.hpp"
+#include "verify/logic/enumerate.hpp"
 
 namespace phasecl::codegen {
 namespace {
 
 constexpr std::size_t named_guard_limit = 4;
+
+bool always_passes(const verifier::Summary& summary, logic::Term guard, logic::Term holds) {
+  // A test of ids and small counters alone is settled by trying them, without z3.
+  const auto is_small = [](logic::Term term) {
+    return determined_by(term, logic::small_unknowns({term}));
+  };
+  logic::Terms known = conjuncts_of(guard);
+  if (is_small(holds)) std::erase_if(known, std::not_fn(is_small));
+  return summary.proves(all(known), holds, logic::Budget::optional);
+}
 
 /// The comparisons whose every evaluation has one outcome.
 std::unordered_map<const ir::Node*, bool> settled_tests(const verifier::Summary& summary) {
@@ -22,8 +33,7 @@ std::unordered_map<const ir::Node*, bool> settled_tests(const verifier::Summary&
     // A guard is there to pass, so only its normal form is asked whether it never does.
     const bool guess = !holds.is_false();
     std::optional<bool>& outcome = outcomes.try_emplace(node, guess).first->second;
-    if (outcome != guess || (guess && !summary.proves(guard, holds, logic::Budget::optional)))
-      outcome.reset();
+    if (outcome != guess || (guess && !always_passes(summary, guard, holds))) outcome.reset();
   }
   std::unordered_map<const ir::Node*, bool> settled;
   for (const auto& [node, outcome] : outcomes) {

@@ -10,6 +10,7 @@ namespace {
 constexpr Int table_limit = 65;
 constexpr std::size_t cofactor_limit = 10;
 constexpr std::size_t xor_limit = 8;
+constexpr std::size_t scaled_limit = 12;
 constexpr int product_rounds = 3;
 
 /// The exact value for each value of the one small unknown that it depends on.
@@ -180,6 +181,33 @@ Terms lemmas_for(const Terms& subterms) {
   return lemmas;
 }
 
+Terms scaled_inequalities(const Terms& conditions, const Terms& subterms) {
+  std::set<std::pair<Term, Term>> multiplied;  // (w, a) for each product w a
+  for (const Term term : subterms) {
+    if (term->kind != Kind::product || term->operands.size() != 2) continue;
+    multiplied.emplace(term->operands[0], term->operands[1]);
+    multiplied.emplace(term->operands[1], term->operands[0]);
+  }
+  Terms lemmas;
+  for (const Term condition : conjuncts_of(all(conditions))) {
+    if (condition->kind != Kind::non_negative && condition->kind != Kind::is_zero) continue;
+    const Term slack = condition->operands[0];
+    const Linear sum(slack);
+    const auto is_product = [](const auto& part) { return part.first->kind == Kind::product; };
+    if (sum.parts.size() < 2 || sum.parts.size() > 3 ||
+        std::any_of(sum.parts.begin(), sum.parts.end(), is_product))
+      continue;
+    for (const auto& [w, a] : multiplied) {
+      if (lemmas.size() >= scaled_limit ||
+          std::count(slack->operands.begin(), slack->operands.end(), a) == 0)
+        continue;
+      lemmas.push_back(condition->kind == Kind::is_zero ? equal(slack * w, 0)
+                                                        : below(w, 0) || at_most(0, slack * w));
+    }
+  }
+  return lemmas;
+}
+
 Term pinned(Term operation, std::span<const Int> operand_values) {
   Terms lemmas;
   Terms all_equal;
@@ -189,6 +217,18 @@ Term pinned(Term operation, std::span<const Int> operand_values) {
     Terms operands = operation->operands;
     operands[k] = operand_values[k];
     lemmas.push_back(!same || equal(operation, rebuilt(operation, operands)));
+  }
+  // Bounds that double lead a search to large products in few rounds.
+  for (const Int scale : {1, 2}) {
+    if (operation->kind != Kind::product) break;
+    Terms small;
+    Int most = 1;
+    for (std::size_t k = 0; k < operand_values.size(); ++k) {
+      const Int bound = magnitude(operand_values[k]) * scale + scale - 1;
+      small.push_back(within(operation->operands[k], {-bound, bound}));
+      most = saturating_product(most, bound);
+    }
+    if (most < two_to(100)) lemmas.push_back(!all(small) || within(operation, {-most, most}));
   }
   const Int value = evaluate(*operation, operand_values);
   if (magnitude(value) < two_to(100)) lemmas.push_back(!all(all_equal) || equal(operation, value));

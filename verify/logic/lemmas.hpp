@@ -14,6 +14,10 @@ Term definition_of(Term operation);
 /// Monotonicity of the products among `subterms`, and injectivity of their xors.
 Terms lemmas_for(const Terms& subterms);
 
+/// The linear ones among `conditions`, times the factors by which their parts are multiplied. These
+/// bring in new products, so they are a second resort.
+Terms scaled_inequalities(const Terms& conditions, const Terms& subterms);
+
 /// What `operation` is where an operand has the value that it has in `operand_values`.
 Term pinned(Term operation, std::span<const Int> operand_values);
 

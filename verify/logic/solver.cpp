@@ -1,6 +1,7 @@
 #include "verify/logic/solver.hpp"
 
 #include "verify/logic/enumerate.hpp"
+#include "verify/logic/lemmas.hpp"
 #include "verify/logic/z3_search.hpp"
 
 namespace phasecl::logic {
@@ -8,6 +9,7 @@ namespace {
 
 // After this many questions have used up the full budget, the rest get the small one.
 constexpr int hard_question_limit = 4;
+constexpr int shrinking_rounds = 16;
 constexpr Int linear_row_limit = 1 << 10;
 constexpr Int row_limit = 1 << 18;
 
@@ -49,9 +51,21 @@ Answer Solver::check(const Theory& theory, Term formula, Budget budget) {
   if (!is_new) return answer;
   answer = by_enumeration(whole);
   if (answer != Answer::undecided) return answer;
-  if (hard_questions_ >= hard_question_limit) budget = Budget::optional;
-  answer = Search(translator(), conditions, budget).run();
-  if (answer == Answer::undecided && budget == Budget::full) ++hard_questions_;
+  Search quick(translator(), conditions, Budget::optional, Arithmetic::older);
+  answer = quick.run();
+  if (budget == Budget::optional || hard_questions_ >= hard_question_limit) return answer;
+  if (answer == Answer::possible && !quick.is_exact()) {
+    Terms wider = scaled_inequalities(conditions, quick.subterms());
+    if (wider.empty()) return answer;
+    wider.insert(wider.begin(), conditions.begin(), conditions.end());
+    const Answer second = Search(translator(), wider, Budget::optional, Arithmetic::older).run();
+    return answer = second == Answer::impossible ? second : answer;
+  }
+  for (const Arithmetic arithmetic : {Arithmetic::newer, Arithmetic::older}) {
+    if (answer == Answer::undecided)
+      answer = Search(translator(), conditions, budget, arithmetic).run();
+  }
+  if (answer == Answer::undecided) ++hard_questions_;
   return answer;
 }
 
@@ -62,31 +76,37 @@ bool Solver::proves(const Theory& theory, Term given, Term goal, Budget budget) 
 
 std::optional<Model> Solver::find(const Theory& theory, Term formula,
                                   const Terms& preferably_small) {
-  Search search(translator(), theory.complete(formula, true), Budget::full);
+  Search search(translator(), theory.complete(formula, true), Budget::full, Arithmetic::older);
   // Small values first: among them, a search for exact products soon ends.
+  std::optional<Model> model;
   Term limits = 0;
   for (const int bits : {3, 7, 11, 16, 32, 100}) {
     Terms small;
     for (const Term term : preferably_small)
       small.push_back(within(term, {-two_to(bits), two_to(bits)}));
     if (search.run(all(small)) != Answer::possible) continue;
+    model = search.model();
+    if (!search.is_exact()) continue;
     limits = all(small);
     break;
   }
-  if (limits.is_false()) return std::nullopt;
+  if (limits.is_false()) return model;
   for (const Term term : preferably_small) {
-    Int best = magnitude(search.value_of(term));
-    for (Int refuted = -1; best - refuted > 1;) {
-      const Int trial = std::min((best + refuted) / 2, 2 * refuted + 2 + best / 1024);
-      if (search.run(limits && within(term, {-trial, trial})) == Answer::possible) {
-        best = std::min(trial, magnitude(search.value_of(term)));
+    Int best = magnitude(model->value_of(term));
+    for (Int too_small = -1; best - too_small > 1;) {
+      const Int trial = std::min((best + too_small) / 2, 2 * too_small + 2 + best / 1024);
+      if (search.run(limits && within(term, {-trial, trial}), shrinking_rounds) ==
+              Answer::possible &&
+          search.is_exact()) {
+        model = search.model();
+        best = magnitude(model->value_of(term));
       } else {
-        refuted = trial;
+        too_small = trial;
       }
     }
     limits = limits && within(term, {-best, best});
   }
-  return search.model();
+  return model;
 }
 
 }  // namespace phasecl::logic

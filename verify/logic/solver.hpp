@@ -13,7 +13,7 @@ enum class Answer : std::uint8_t { impossible, possible, undecided };
 /// z3's steps for one question. Steps, unlike time, do not depend on the machine's load.
 enum class Budget : unsigned {
   optional = 100'000,  // the answer only makes the code better
-  full = 2'000'000,
+  full = 1'000'000,
 };
 
 /// Values for a formula's unknowns and applications.

@@ -12,7 +12,7 @@ namespace phasecl::logic {
 namespace {
 
 constexpr int free_rounds = 4;
-constexpr int round_limit = 200;
+
 constexpr unsigned hard_stop_milliseconds = 30'000;
 
 bool is_named(Term term) {
@@ -108,10 +108,11 @@ z3::expr Translator::translated(Term term) {
   return translations_.emplace(&*term, translate()).first->second;
 }
 
-Search::Search(Translator& z3, const Terms& conditions, Budget budget)
+Search::Search(Translator& z3, const Terms& conditions, Budget budget, Arithmetic arithmetic)
     : z3_(z3),
       solver_(z3.context, z3::solver::simple()),
       steps_left_(static_cast<unsigned>(budget)) {
+  solver_.set("arith.solver", static_cast<unsigned>(arithmetic));
   add(conditions);
   add(lemmas_for(subterms_));
 }
@@ -146,24 +147,22 @@ z3::check_result Search::check(Term extra) {
   return result;
 }
 
-Answer Search::run(Term extra) {
-  const std::optional<z3::model> last_good = model_;
-  for (int round = 0; round < round_limit; ++round) {
+Answer Search::run(Term extra, int rounds) {
+  for (int round = 0; round < rounds; ++round) {
     const z3::check_result result = check(extra);
-    if (result != z3::sat) {
-      model_ = last_good;
-      return result == z3::unsat ? Answer::impossible : Answer::undecided;
-    }
+    if (result != z3::sat) return result == z3::unsat ? Answer::impossible : Answer::undecided;
     model_ = solver_.get_model();
     Terms corrections;
+    is_exact_ = true;
     for (const Term term : subterms_) {
       if (term->kind != Kind::product && term->kind != Kind::bit_and) continue;
       std::vector<Int> operands;
       for (const Term operand : term->operands) operands.push_back(value_of(operand));
+      if (evaluate(*term, operands) == value_of(term)) continue;
+      is_exact_ = false;
       const bool is_sane = std::all_of(operands.begin(), operands.end(),
                                        [](Int v) { return magnitude(v) <= two_to(64); });
-      if (is_sane && evaluate(*term, operands) != value_of(term) &&
-          (round < free_rounds || !extra.is_true() || has_few_cases(term))) {
+      if (is_sane && (round < free_rounds || !extra.is_true() || has_few_cases(term))) {
         corrections.push_back(pinned(term, operands));
       }
     }

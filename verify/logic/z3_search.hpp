@@ -24,14 +24,21 @@ class Translator {
   std::unordered_map<const Node*, z3::expr> translations_;
 };
 
+/// z3's two solvers for linear arithmetic, by its numbers for them. The older is several times
+/// quicker on these small questions; the newer settles some on which the older wanders.
+enum class Arithmetic : unsigned { older = 2, newer = 6 };
+
 /// One formula in a z3 solver, with the lemmas that its nonlinear parts need.
 class Search {
  public:
-  Search(Translator& z3, const Terms& conditions, Budget budget);
+  Search(Translator& z3, const Terms& conditions, Budget budget, Arithmetic arithmetic);
 
   /// Looks for a model in which `extra` holds too and the nonlinear parts have their true values.
   /// If there are too many cases to try, it gives `possible` with a model that is not exact.
-  Answer run(Term extra = 1);
+  Answer run(Term extra = 1, int rounds = 200);
+
+  bool is_exact() const { return is_exact_; }
+  const Terms& subterms() const { return subterms_; }
 
   Int value_of(Term term);
   Model model();
@@ -46,6 +53,7 @@ class Search {
   Seen seen_;
   Terms subterms_;
   std::int64_t steps_left_;
+  bool is_exact_ = false;
 };
 
 }  // namespace phasecl::logic

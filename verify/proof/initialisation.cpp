@@ -121,7 +121,8 @@ class InitialisationCheck {
     Marks& marks = marks_[{all(known), loop}];
     if (cell_count_ > marked_cell_limit) return marks;
     marks.written.resize(static_cast<std::size_t>(cell_count_));
-    while (marks.writes_seen < earlier_writes && marks.count < cell_count_) {
+    while (marks.writes_seen < earlier_writes && writes_[marks.writes_seen]->step != read.step &&
+           marks.count < cell_count_) {
       const Access& write = *writes_[marks.writes_seen++];
       if (loops_in_common(write, read) >= fresh_loops_) mark(write, read, known, marks);
     }
@@ -155,14 +156,23 @@ class InitialisationCheck {
   Term reads_unwritten(const Access& read, std::size_t earlier_writes) {
     const Marks& marks = marks_before(read, earlier_writes);
     if (marks.count == cell_count_) return 0;
+    const auto is_same_cell = [&](const Access* write) {
+      const std::size_t common = loops_in_common(*write, read);
+      return write->spans == read.spans && common >= fresh_loops_ &&
+             common == write->path.loops.size() &&
+             implies(read.path.guard, write->path.branches).is_true();
+    };
+    if (std::any_of(writes_.begin(), writes_.begin() + static_cast<std::ptrdiff_t>(earlier_writes),
+                    is_same_cell))
+      return 0;
     const auto [cell, number] = cell_of(read);
     const Term guard = read.path.guard && is_inside(summary_, read);
     if (reads_only_marked(marks, guard, number)) return 0;
 
     Terms written = marked_runs(marks, number);
     const bool has_all_runs = written.size() < run_limit;
-    std::size_t writers = 0;
-    for (std::size_t k = 0; k < writes_.size() && writers < writer_limit; ++k) {
+    const std::size_t case_limit = written.size() + writer_limit;
+    for (std::size_t k = 0; k < writes_.size() && written.size() < case_limit; ++k) {
       const Access& write = *writes_[k];
       const std::size_t common = loops_in_common(write, read);
       if (common < fresh_loops_) continue;
@@ -172,7 +182,7 @@ class InitialisationCheck {
       for (std::size_t loop = fresh_loops_; loop < common; ++loop) {
         written.push_back(has_written(summary_, write, read, cell, loop, true));
       }
-      ++writers;
+      std::erase(written, Term(0));
     }
     return guard && !any(written);
   }
@@ -194,6 +204,13 @@ void check_initialisation(const Summary& summary, Suspects& suspects) {
     std::set<int> lines;
     int repeats = 0;
     InitialisationCheck(summary, local, loops).for_each_suspect([&](const Suspect& suspect) {
+      // A read that races with its write is a race, whichever comes first.
+      if (std::any_of(suspects.begin(), suspects.end(), [&](const Suspect& other) {
+            return other.kind == FaultKind::race &&
+                   (other.first == suspect.first || other.second == suspect.first);
+          })) {
+        return ++repeats < 20;
+      }
       if (lines.insert(suspect.first->stmt->where.line).second || ++repeats < 4)
         suspects.push_back(suspect);
       return suspects.size() < fault_limit && repeats < 20;

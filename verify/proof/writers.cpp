@@ -29,6 +29,10 @@ bool solve(Term subscript, Term target, const Terms& free, Guess& guess) {
     if (is_free) digits.push_back(part);
     return is_free;
   });
+  std::erase_if(digits, [&](const auto& digit) {
+    if (guess.contains(digit.first)) fixed.add(guess[digit.first], digit.second);
+    return guess.contains(digit.first);
+  });
   Term rest = target - fixed.term();
   if (digits.size() == 1 && digits[0].second == 1 && digits[0].first->kind == Kind::residue) {
     const Terms& operands = digits[0].first->operands;
@@ -69,7 +73,11 @@ Term has_written(const Summary& summary, const Access& write, const Access& read
   const Term happens = surely_happens(write, same_trips + (in_earlier_trip ? 1 : 0));
   const Term carried = in_earlier_trip ? write.path.loops[same_trips].trip : 0;
   if (in_earlier_trip && carried.value()) return 0;
-  Terms free = unknowns_of({summary.flat_item});
+  // Within one run of a phase, only the reader's own writes are sure to come first.
+  const bool is_own =
+      write.step == read.step &&
+      (!in_earlier_trip || summary.loops.at(write.path.loops[same_trips].loop).in_phase);
+  Terms free = is_own ? Terms{} : unknowns_of({summary.flat_item});
   for (std::size_t k = same_trips; k < write.path.loops.size(); ++k) {
     if (!write.path.loops[k].trip.value()) free.push_back(write.path.loops[k].trip);
   }
@@ -91,7 +99,7 @@ Term has_written(const Summary& summary, const Access& write, const Access& read
 
   Guess like_reader;
   Guess last_passing;
-  const Passing passing = items_passing(summary, happens);
+  const Passing passing = is_own ? Passing{} : items_passing(summary, happens);
   for (int d = 0; d < 3; ++d) {
     like_reader[summary.item[d]] = summary.item[d];
     last_passing[summary.item[d]] = passing.item[d];
@@ -104,7 +112,11 @@ Term has_written(const Summary& summary, const Access& write, const Access& read
 
   Guess solved;
   bool is_solved = true;
+  std::multimap<std::size_t, std::size_t> simplest_first;
   for (std::size_t axis = 0; axis < cell.size(); ++axis) {
+    simplest_first.emplace(unknowns_of({write.spans[axis].start}).size(), axis);
+  }
+  for (const auto& [unknowns, axis] : simplest_first) {
     // A subscript such as `k % 2` is met by taking the trip before.
     const Term start = write.spans[axis].start;
     const bool only_by_trip =

@@ -17,6 +17,21 @@ Location location_of(const ir::Expr& e, const ir::Stmt& stmt) {
   return e->where.line != 0 ? e->where : stmt.where;
 }
 
+/// With the unnamed `let`s that it reads written out, as the user knows no name for them.
+std::string source_text(const ir::Kernel& kernel, const ir::Expr& e) {
+  return ir::to_string(
+      kernel, ir::rewrite(e, [&](ir::Expr node) {
+        const ir::SymbolId id = node->op == ir::Op::read ? node->symbol : -1;
+        if (id < 0 || !kernel.symbols[id].name.empty() || kernel.symbols[id].mode != ir::Mode::in)
+          return node;
+        ir::for_each_stmt(kernel.body, [&](const ir::Stmt& stmt) {
+          const auto* declare = stmt.as<ir::Declare>();
+          if (declare != nullptr && declare->symbol == id) node = declare->initial;
+        });
+        return node;
+      }));
+}
+
 std::string number_text(ir::Scalar type, ir::Number number) {
   if (ir::is_float(type)) return fmt::format("{}", number.real);
   return type == ir::Scalar::u64 ? fmt::to_string(static_cast<std::uint64_t>(number.integer))
@@ -165,7 +180,7 @@ Site site_of(const ir::Kernel& kernel, const Access& access) {
                            ? (access.writes ? "atomically changes" : "atomically reads")
                            : (access.writes ? "writes" : "reads");
   return {location_of(ir::root_of(access.place), *access.stmt), action,
-          ir::to_string(kernel, access.place), kernel.symbols[access.symbol].name};
+          source_text(kernel, access.place), kernel.symbols[access.symbol].name};
 }
 
 Fault describe(const Summary& summary, const Suspect& suspect,
@@ -178,7 +193,7 @@ Fault describe(const Summary& summary, const Suspect& suspect,
                            !is_access           ? "fails"
                            : obligation->writes ? "writes"
                                                 : "reads",
-                           ir::to_string(kernel, obligation->node),
+                           source_text(kernel, obligation->node),
                            is_access ? kernel.symbols[obligation->node->symbol].name : ""});
   }
   for (const Access* access : {suspect.first, suspect.second}) {

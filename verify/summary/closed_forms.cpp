@@ -8,6 +8,8 @@ namespace {
 
 constexpr std::size_t table_limit = 66;
 constexpr std::size_t symbolic_table_limit = 4;
+constexpr Int unrolled_trip_limit = 32;
+constexpr int row_depth_limit = 80;
 
 std::optional<int> log2_of(Int n) {
   return n >= 2 && (n & (n - 1)) == 0 ? std::optional(bit_length(n) - 1) : std::nullopt;
@@ -52,12 +54,35 @@ std::vector<const Carried*> family_of(const Trial& trial, const Carried& variabl
   return family;
 }
 
+bool reads_nothing_new(const Trial& trial, Term term) {
+  bool is_plain = true;
+  Seen seen;
+  for_each_subterm(term, seen, [&](Term part) {
+    is_plain =
+        is_plain && (part->kind != Kind::apply || part.is_unknown() || trial.is_invariant(part));
+  });
+  return is_plain;
+}
+
+bool is_modest(Term value) {
+  const Linear sum(value);
+  return value->depth <= row_depth_limit && magnitude(sum.constant) <= two_to(64) &&
+         sum.parts.size() <= table_limit &&
+         std::all_of(sum.parts.begin(), sum.parts.end(),
+                     [](const auto& part) { return magnitude(part.second) <= two_to(64); });
+}
+
 /// Runs the updates until the values repeat or the trips end.
 void find_table(const Trial& trial, Carried& variable) {
   const std::vector<const Carried*> family = family_of(trial, variable);
   const bool counts_trips = std::any_of(family.begin(), family.end(), [&](const Carried* v) {
     return mentions(v->next, trial.trip);
   });
+  // A short loop of plain arithmetic, such as a bit reversal, is worth writing out.
+  const bool unrolls = variable.steers && trial.trip->range.size() <= unrolled_trip_limit &&
+                       std::all_of(family.begin(), family.end(), [&](const Carried* v) {
+                         return reads_nothing_new(trial, v->next);
+                       });
   std::vector<Terms> rows(1);
   for (const Carried* member : family) rows[0].push_back(member->start);
   std::size_t cycle_start = 0;
@@ -66,10 +91,10 @@ void find_table(const Trial& trial, Carried& variable) {
     for (std::size_t k = 0; k < family.size(); ++k) now.set(family[k]->now, rows.back()[k]);
     Terms row;
     for (const Carried* member : family) row.push_back(now(member->next));
-    const bool is_constant = std::all_of(row.begin(), row.end(), [](Term v) {
-      return v.value() && magnitude(*v.value()) <= two_to(64);
-    });
-    if (!is_constant && (counts_trips || rows.size() > symbolic_table_limit)) return;
+    const bool is_constant = std::all_of(row.begin(), row.end(), [](Term v) { return v.value(); });
+    const bool may_cycle = !counts_trips && rows.size() <= symbolic_table_limit;
+    if (!std::all_of(row.begin(), row.end(), is_modest) || !(is_constant || may_cycle || unrolls))
+      return;
     cycle_start = std::find(rows.begin(), rows.end(), row) - rows.begin();
     if (cycle_start < rows.size() && !counts_trips) break;
     cycle_start = rows.size();

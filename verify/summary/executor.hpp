@@ -18,6 +18,7 @@ struct Contents {
   };
   Terms base;
   std::vector<Store> stores{};
+  bool is_blank = false;  // nothing has been written yet
 };
 
 /// A place with its subscripts worked out.
@@ -82,6 +83,7 @@ class Executor {
   Term read_cell(const Contents& contents, const Terms& address) const;
   Access* note_access(const Address& address);
   void note_stored(ir::SymbolId array, Range values);
+  void note_stored(ir::SymbolId array, Term value, int depth = 4);
   void forget(ir::SymbolId array, bool per_item);
   void publish(ir::SymbolId buffer, const Contents& before, std::size_t first_access);
   void bound_counters(const std::vector<const Access*>& writes, const Contents& before);

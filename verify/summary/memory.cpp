@@ -91,7 +91,7 @@ void Executor::store(const Address& address, const Terms& value) {
     access->writes = true;
     access->value = value;
   }
-  for (const Term leaf : value) note_stored(address.symbol, range_here(leaf));
+  for (const Term leaf : value) note_stored(address.symbol, leaf);
   auto& stores = state_.arrays.at(address.symbol).stores;
   if (holds_only_floats(kernel_.symbols[address.symbol]) ||
       stores.size() + cells.size() > remembered_store_limit) {
@@ -105,6 +105,20 @@ void Executor::note_stored(ir::SymbolId array, Range values) {
   if (!is_recording_) return;
   Range& known = stored_values_.try_emplace(array, values).first->second;
   known = hull(known, values);
+}
+
+void Executor::note_stored(ir::SymbolId array, Term value, int depth) {
+  // A value that only moves within the array brings nothing new.
+  for (auto [next, end] = array_functions_.equal_range(array); next != end; ++next) {
+    if (value->kind == Kind::apply && value->function == next->second[0]->function) return;
+  }
+  const Range range = range_here(value);
+  if (value->kind != Kind::choice || depth == 0 ||
+      range != hull(value->operands[1]->range, value->operands[2]->range)) {
+    return note_stored(array, range);
+  }
+  note_stored(array, value->operands[1], depth - 1);
+  note_stored(array, value->operands[2], depth - 1);
 }
 
 void Executor::forget(ir::SymbolId array, bool per_item) {
@@ -122,6 +136,7 @@ void Executor::forget(ir::SymbolId array, bool per_item) {
 /// After a phase, all items see one state. Stores that a single item made are still known.
 void Executor::publish(ir::SymbolId buffer, const Contents& before, std::size_t first_access) {
   Contents& contents = state_.arrays.at(buffer);
+  contents.is_blank = false;
   bool is_known = contents.base == before.base;
   for (std::size_t k = before.stores.size(); is_known && k < contents.stores.size(); ++k) {
     Contents::Store& store = contents.stores[k];
@@ -141,7 +156,18 @@ void Executor::publish(ir::SymbolId buffer, const Contents& before, std::size_t 
     const Access& access = summary_.accesses[k];
     if (access.symbol == buffer && access.writes) writes.push_back(&access);
   }
-  if (kernel_.symbols[buffer].storage == ir::Storage::local) bound_counters(writes, before);
+  if (kernel_.symbols[buffer].storage != ir::Storage::local || writes.empty()) return;
+  bound_counters(writes, before);
+
+  // After a first phase that stores one constant, a cell holds that or may not be read.
+  const auto stores_the_constant = [&](const Access* write) {
+    return write->atomic == nullptr && write->value.size() == 1 && write->value[0].value() &&
+           write->value == writes[0]->value;
+  };
+  if (before.is_blank && contents.base.size() == 1 &&
+      std::all_of(writes.begin(), writes.end(), stores_the_constant)) {
+    contents.base = writes[0]->value;
+  }
 }
 
 /// If a phase only adds to a local buffer, and too little to wrap, each slot that it hands out lies
@@ -161,7 +187,6 @@ void Executor::bound_counters(const std::vector<const Access*>& writes, const Co
     }
     if (amount.low < 0 || (total += most) > two_to(31)) return;
   }
-  if (writes.empty()) return;
   const Contents& after = state_.arrays.at(writes[0]->symbol);
   const Int highest = after.base[0]->range.high;
   Terms any_cell(subscript_parameters_.begin(),

@@ -28,6 +28,7 @@ void Executor::run(const ir::Declare& declare) {
   } else {
     summary_.loops_around_declaration[declare.symbol] = path_.loops.size();
     forget(declare.symbol, is_per_item(declare.symbol));
+    state_.arrays[declare.symbol].is_blank = true;
   }
 }
 
