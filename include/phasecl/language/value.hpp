@@ -34,6 +34,15 @@ class Value : public detail::Handle {
     return false;
   }
 
+  template <Numeric Host>
+  operator Host() const {
+    static_assert(
+        detail::never<Host>,
+        "phasecl: a device value is no host number: keep it with auto or let, and convert "
+        "it with cast<T>(value)");
+    return {};
+  }
+
   Value<detail::Lane<T>> lane(detail::Subscript number) const {
     static_assert(Vector<T>, "phasecl: only a Vec has lanes");
     return Value<detail::Lane<T>>(detail::lane(term(), number.term, number.where));
