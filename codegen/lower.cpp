@@ -58,10 +58,9 @@ class Lowering {
     advance("place_barriers", place_barriers(current_->summary, target_));
     recheck();
 
-    ir::Kernel kernel = current_->kernel;
-    if (target_ == Target::cpu)
-      kernel = shown("loop_form", to_loop_form(std::move(kernel), report_.passes));
-    kernel = shown("choose_widths", choose_widths(std::move(kernel), solver_));
+    ir::Kernel kernel = target_ == Target::cpu
+                            ? checked_loop_form()
+                            : shown("choose_widths", choose_widths(current_->kernel, solver_));
     report_.barriers = barriers_in(kernel);
     report_.local_bytes = target_ == Target::cpu ? 0 : local_bytes(kernel);
     return {report_, std::move(kernel)};
@@ -107,6 +106,20 @@ class Lowering {
   void recheck() const {
     const std::vector<std::string> missing = verifier::missing_barriers(current_->summary);
     if (!missing.empty()) fail("place_barriers", "no barrier stands where " + missing[0]);
+  }
+
+  /// One item has nothing to race with, but its subscripts and arithmetic are checked again. A CPU
+  /// gains nothing from 32-bit indices, so this form has none.
+  ir::Kernel checked_loop_form() {
+    advance("loop_form", to_loop_form(current_->kernel, report_.passes));
+    const verifier::Proof proof = verifier::prove_operations(current_->summary);
+    if (proof.verdict == Verdict::refuted) fail("loop_form", proof.faults[0].message);
+    if (proof.verdict == Verdict::unknown) {
+      report_.passes.push_back(
+          {"loop_form", fmt::format("operations that its second check left undecided: {}",
+                                    proof.faults.size())});
+    }
+    return current_->kernel;
   }
 
   [[noreturn]] void fail(const char* pass, const std::string& problem) const {

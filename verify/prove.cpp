@@ -24,15 +24,8 @@ bool at_same_lines(const Fault& a, const Fault& b) {
                                         });
 }
 
-}  // namespace
-
-Proof prove(Summary& summary) {
+Proof judged(Summary& summary, const Suspects& suspects) {
   Proof proof;
-  Suspects suspects;
-  proof.added_requirements = check_races(summary, suspects);
-  check_obligations(summary, suspects);
-  check_initialisation(summary, suspects);
-
   int failed_replays = 0;
   for (const Suspect& suspect : suspects) {
     const std::optional<Replay> seen =
@@ -57,6 +50,24 @@ Proof prove(Summary& summary) {
   std::stable_partition(proof.faults.begin(), proof.faults.end(),
                         [](const Fault& f) { return f.witness.has_value(); });
   return proof;
+}
+
+}  // namespace
+
+Proof prove(Summary& summary) {
+  Suspects suspects;
+  std::vector<ir::Requirement> added = check_races(summary, suspects);
+  check_obligations(summary, suspects);
+  check_initialisation(summary, suspects);
+  Proof proof = judged(summary, suspects);
+  proof.added_requirements = std::move(added);
+  return proof;
+}
+
+Proof prove_operations(Summary& summary) {
+  Suspects suspects;
+  check_obligations(summary, suspects, logic::Budget::optional);
+  return judged(summary, suspects);
 }
 
 std::vector<std::string> assumptions_of(const ir::Kernel& kernel) {

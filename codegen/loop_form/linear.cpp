@@ -31,8 +31,6 @@ void gather(const ir::Expr& e, std::int64_t factor, Linear& sum) {
     gather(e->operands[0], factor, sum);
     return gather(e->operands[1], e->op == Op::add ? factor : -factor, sum);
   }
-  if (e->op == Op::cast && is_index(e->operands[0]->type.scalar))
-    return gather(e->operands[0], factor, sum);
   if (e->op == Op::negate) return gather(e->operands[0], -factor, sum);
   if (e->op == Op::multiply && number(0) && scaled(e->operands[1], double(*number(0)))) return;
   if (e->op == Op::multiply && number(1) && scaled(e->operands[0], double(*number(1)))) return;

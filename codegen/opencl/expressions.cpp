@@ -44,12 +44,6 @@ bool must_wrap(const Expr& e) {
           e->op == Op::negate || e->op == Op::shift_left);
 }
 
-/// OpenCL C would take the count of a 32-bit index modulo 32.
-bool may_shift_far(const Expr& e) {
-  return e->op == Op::shift_right && e->type.scalar == Scalar::index &&
-         ir::constant_value(e->operands[1]).value_or(32) >= 32;
-}
-
 /// The bits of a signed value, worked out in the unsigned type of its width.
 Code unsigned_bits(Context& context, const Expr& e) {
   if (e->op == Op::constant && e->integer >= 0) {
@@ -64,10 +58,9 @@ Code unsigned_bits(Context& context, const Expr& e) {
 Code operation(Context& context, const Expr& e) {
   Code left = expression(context, e->operands[0]);
   const Code right = expression(context, e->operands[1]);
-  if (may_shift_far(e)) return c_cast("index_t", infix(c_cast("long", left), ">>", right));
   // Without this, arithmetic on literals would be done in 32 bits in any launch.
   if (e->type.scalar == Scalar::index && left.is_plain_int &&
-      (right.is_plain_int || e->op == Op::shift_left)) {
+      (right.is_plain_int || e->op == Op::shift_left || e->op == Op::shift_right)) {
     left = c_cast("index_t", left);
   }
   const bool is_order = e->op == Op::less || e->op == Op::less_equal;
@@ -210,8 +203,8 @@ Code exact(Context& context, const Expr& e) {
 std::string compound_assignment(Context& context, const ir::Assign& assign) {
   const Expr& value = assign.value;
   const bool has_form = value->op >= Op::add && value->op <= Op::bit_xor && sign_of(value->op);
-  if (!has_form || must_wrap(value) || may_shift_far(value) ||
-      !same(value->operands[0], assign.place) || !is_assignable(context, assign.place)) {
+  if (!has_form || must_wrap(value) || !same(value->operands[0], assign.place) ||
+      !is_assignable(context, assign.place)) {
     return {};
   }
   const Code place = load(context, assign.place);

@@ -47,6 +47,7 @@ std::string opening_comment(const Context& context, const Report& report,
   section("Launch range", range_of(context));
   section("The proof assumes", report.assumptions);
   section("Not proved", report.not_proved);
+  if (context.target == Target::cpu) return text + '\n';
   section("For 32-bit index arithmetic, build with -DPHASECL_SMALL. That assumes too",
           {fmt::format("every size, extent and Index argument, and the items of the launch, <= {}",
                        small_size_limit)});

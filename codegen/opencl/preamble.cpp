@@ -45,12 +45,13 @@ std::string Preamble::define(const std::string& wanted, const std::string& text)
   return name;
 }
 
-std::string Preamble::text() const {
+std::string Preamble::text(Target target) const {
   std::string text;
   for (const std::string& extension : extensions_) {
     text += fmt::format("#pragma OPENCL EXTENSION {} : enable\n", extension);
   }
   if (!text.empty()) text += '\n';
+  if (target == Target::cpu) return text + "typedef long index_t;\n\n" + definitions_;
   return text + "#ifdef PHASECL_SMALL\ntypedef int index_t;\n#else\ntypedef long index_t;\n" +
          "#endif\n\n" + definitions_;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <phasecl/ir/type.hpp>
+#include <phasecl/target.hpp>
 
 #include "codegen/opencl/names.hpp"
 
@@ -26,7 +27,7 @@ class Preamble {
   void enable(const std::string& extension) { extensions_.insert(extension); }
 
   std::vector<std::string> extensions() const { return {extensions_.begin(), extensions_.end()}; }
-  std::string text() const;
+  std::string text(Target target) const;
 
  private:
   struct Struct {

@@ -30,13 +30,13 @@ class KernelWriter {
         fmt::format("__kernel __attribute__((reqd_work_group_size({})))\nvoid {}({}{}) {{\n{}}}\n",
                     fmt::join(kernel_.items, ", "), entry, parameters_.empty() ? "void" : "\n    ",
                     fmt::join(parameters_, ",\n    "), body);
-    return {
-        .text = opening_comment(context_, report, meanings_) + context_.preamble.text() + function,
-        .entry = entry,
-        .work_group_size = kernel_.items,
-        .groups_per_work_group = {kernel_.groups_per_work_group, 1, 1},
-        .extensions = context_.preamble.extensions(),
-        .scratch_bytes = scratch_bytes(kernel_)};
+    return {.text = opening_comment(context_, report, meanings_) +
+                    context_.preamble.text(context_.target) + function,
+            .entry = entry,
+            .work_group_size = kernel_.items,
+            .groups_per_work_group = {kernel_.groups_per_work_group, 1, 1},
+            .extensions = context_.preamble.extensions(),
+            .scratch_bytes = scratch_bytes(kernel_)};
   }
 
  private:
@@ -79,8 +79,9 @@ class KernelWriter {
     parameters_.push_back(declaration);
   }
 
-  /// Sizes come as `long`s, and are used as `index_t`s.
+  /// Sizes come as `long`s, and are used as `index_t`s, which only in the cpu form are the same.
   void size_argument(const std::string& name, const std::string& meaning, bool is_used) {
+    is_used = is_used && context_.target != Target::cpu;
     const std::string wide = is_used ? context_.names.scoped(name + "_64") : name;
     argument("long " + wide, meaning);
     if (is_used) define(name, "(index_t)" + wide);

@@ -15,7 +15,8 @@ namespace phasecl::codegen {
 ///
 /// Its arguments are, for each parameter in order, a buffer's pointer followed by one `long` for
 /// each extent, or the scalar (`value<Index>` is a `long`). The cpu form then takes the three group
-/// counts as `long`s. Built with `-DPHASECL_SMALL`, it is right for small launches alone.
+/// counts as `long`s. Built with `-DPHASECL_SMALL`, a barrier form is right for small launches
+/// alone.
 ///
 /// In dimension `d`, launch `ceil_div(groups[d], groups_per_work_group[d])` work groups of
 /// `work_group_size[d]` work items.

@@ -34,11 +34,7 @@ Chunk::Chunk(ir::Kernel& kernel, const loop_form::Ranges& ranges, const ir::Stmt
 Expr Chunk::in_lane(const Expr& whole, int lane) const {
   lane = lanes.stand_in(lane);
   return ir::rewrite(whole, [&](const Expr& e) -> Expr {
-    if (e->symbol == counter) {
-      if (lane == 0) return lanes.base;
-      return loop_form::fold_node(
-          ir::binary(Op::add, lanes.base, ir::constant(e->type.scalar, lane)));
-    }
+    if (e->symbol == counter) return ir::binary(Op::add, lanes.base, ir::index_constant(lane));
     const auto found = vector_of.find(e->symbol);
     if (found == vector_of.end()) return loop_form::fold_node(e);
     return ir::cast(e->type, lane_of(ir::read(kernel, found->second), lane));

@@ -84,12 +84,11 @@ class Speller {
     const ir::For& loop = *stmt.as<ir::For>();
     const std::int64_t begin = loop.begin->integer;
     const std::int64_t end = loop.end->integer;
-    const ir::Scalar type = kernel_.symbols[loop.counter].type.scalar;
     const auto trips = std::uint64_t(end - begin);
     const int width = int(std::bit_ceil(std::clamp<std::uint64_t>(trips, 2, widest)));
     const std::int64_t first = trips <= widest ? begin : begin & -width;
     for (std::int64_t base = first; base < end; base += width) {
-      const Lanes lanes{ir::constant(type, base), width,
+      const Lanes lanes{ir::index_constant(base), width,
                         lanes_between(int(std::max<std::int64_t>(begin - base, 0)),
                                       int(std::min<std::int64_t>(end - base, width)))};
       append(attempt.code, chunk_code(stmt, lanes, 1, attempt));
@@ -114,15 +113,13 @@ class Speller {
     }
   }
 
-  /// Where the whole vectors end. It lies between the bounds, whose distance may need 64 bits.
+  /// Where the whole vectors end.
   Expr declare_middle(const ir::For& loop, ir::Block& code) {
-    const auto wide = [](const Expr& e) { return ir::cast(ir::Scalar::wide_index, e); };
-    const Expr trips = ir::binary(Op::subtract, wide(loop.end), wide(loop.begin));
-    const Expr left_over = ir::binary(Op::remainder, trips, wide(ir::index_constant(widest)));
-    const ir::SymbolId middle =
-        kernel_.add({.name = "middle", .type = ir::Scalar::wide_index, .mode = ir::Mode::in});
-    code.push_back({ir::Declare{middle, ir::binary(Op::subtract, wide(loop.end), left_over)}});
-    return ir::cast(kernel_.symbols[loop.counter].type, ir::read(kernel_, middle));
+    const Expr trips = ir::binary(Op::subtract, loop.end, loop.begin);
+    const Expr left_over = ir::binary(Op::remainder, trips, ir::index_constant(widest));
+    const ir::SymbolId middle = loop_form::add_counter(kernel_, "middle");
+    code.push_back({ir::Declare{middle, ir::binary(Op::subtract, loop.end, left_over)}});
+    return ir::read(kernel_, middle);
   }
 
   /// A CPU cannot hand a scalar store on to the load of a block around it, and would wait.

@@ -141,14 +141,11 @@ bool is_in_bounds(const Chunk& chunk, const ir::Node& access) {
   return true;
 }
 
-/// The proof says so only under the guards of each Index.
-bool fits_its_width(const Chunk& chunk, const Expr& whole) {
+/// The proof says that an Index fits only under its guards.
+bool never_overflows(const Chunk& chunk, const Expr& whole) {
   bool fits = true;
   ir::for_each_node(whole, [&](const Expr& e) {
-    if (!is_index(e->type.scalar) || e->op < Op::cast) return;
-    fits = fits && chunk.ranges.is_defined(e) &&
-           (e->type.scalar == Scalar::wide_index ||
-            chunk.ranges.of(e).is_within(lowest_of(Scalar::i32), highest_of(Scalar::i32)));
+    fits = fits && (!is_index(e->type.scalar) || e->op < Op::cast || chunk.ranges.is_defined(e));
   });
   return fits;
 }
@@ -179,11 +176,11 @@ bool can_speculate(const Chunk& chunk, const Expr& e) {
   };
   if (is_read(*e) && !e->operands.empty()) {
     return is_in_bounds(chunk, *e) && are_all([&](const Expr& subscript) {
-             return can_speculate(chunk, subscript) && fits_its_width(chunk, subscript);
+             return can_speculate(chunk, subscript) && never_overflows(chunk, subscript);
            });
   }
   // In a vector an Index wraps, to no harm.
-  if (chunk.is_uniform(e) && !fits_its_width(chunk, e)) return false;
+  if (chunk.is_uniform(e) && !never_overflows(chunk, e)) return false;
   const bool may_trap = e->op == Op::lane || (e->op >= Op::divide && e->op <= Op::ceil_divide);
   return (!may_trap || chunk.ranges.is_defined(e)) &&
          are_all([&](const Expr& operand) { return can_speculate(chunk, operand); });

@@ -22,7 +22,7 @@ bool has_note(const Report& report, const std::string& pass) {
 
 TEST_CASE("each pass of the loop form acts on the kernels that it is for") {
   const std::pair<const char*, const char*> expected[] = {
-      {"n_body", "split_into_scalars"},     {"sum_sequential", "fuse_phases"},
+      {"n_body", "split_into_scalars"},     {"normalise_rows", "fuse_phases"},
       {"stencil_2d", "join_shared_loops"},  {"stencil_2d", "nest_by_period"},
       {"sum_sequential", "unroll_loops"},   {"sum_folding", "follow_variables"},
       {"product_naive", "sink_item_loops"}, {"product_tiled", "copy_for_whole_tiles"},

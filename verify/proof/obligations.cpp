@@ -23,14 +23,14 @@ FaultKind kind_of(Obligation::Cause cause) {
 
 }  // namespace
 
-void check_obligations(const Summary& summary, Suspects& suspects) {
+void check_obligations(const Summary& summary, Suspects& suspects, Budget budget) {
   std::map<std::pair<int, FaultKind>, int> suspects_at;
   for (const Obligation& obligation : summary.obligations) {
     const FaultKind kind = kind_of(obligation.cause);
     int& on_this_line = suspects_at[{obligation.stmt->where.line, kind}];
     if (on_this_line >= suspects_for_each_line || suspects.size() >= fault_limit) continue;
     const Term formula = !implies(obligation.path.guard, obligation.goal);
-    const Answer answer = summary.solver.check(summary.theory, formula);
+    const Answer answer = summary.solver.check(summary.theory, formula, budget);
     if (answer == Answer::impossible) continue;
     suspects.push_back({kind, formula, answer, &obligation});
     ++on_this_line;

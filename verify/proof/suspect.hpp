@@ -23,7 +23,8 @@ using Suspects = std::vector<Suspect>;
 inline constexpr std::size_t fault_limit = 50;
 
 /// Bounds, division and overflow.
-void check_obligations(const Summary& summary, Suspects& suspects);
+void check_obligations(const Summary& summary, Suspects& suspects,
+                       logic::Budget budget = logic::Budget::full);
 
 /// Races in a phase and between groups. Gives the limits on counters that it had to assume.
 std::vector<ir::Requirement> check_races(Summary& summary, Suspects& suspects);
