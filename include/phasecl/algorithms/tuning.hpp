@@ -74,7 +74,7 @@ constexpr Tiling stream(Target target, std::size_t element_bytes) {
 
 /// Larger groups make fewer batches, which wait for each other in a chain.
 constexpr Tiling one_pass_reduce(std::size_t element_bytes, bool is_sum) {
-  if (is_sum) return {512, 32};
+  if (is_sum) return {512, 16};
   return odd_runs(element_bytes <= 8 ? 512 : 128, 40 << 10, element_bytes);
 }
 

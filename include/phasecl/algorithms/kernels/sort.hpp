@@ -87,7 +87,8 @@ class DigitMove {
   void together() const {
     g_.local_budget(tuning::most_local_bytes);
     const auto held = g_.per_item_array<K>("held", tile_.per_item, 0);
-    const auto ranks = g_.per_item_array<unsigned>("ranks", tile_.per_item, 0);
+    // Two ranks to a register leave room for one more group on a compute unit.
+    const auto ranks = g_.per_item_array<unsigned>("ranks", (tile_.per_item + 1) / 2, 0);
     const auto next = g_.local<unsigned>("next", subgroups(), digit_values);
     const auto to_global = g_.local<Offset>("to_global", digit_values);
     const auto keys = g_.local<K>("sorted_keys", tile_.size());
@@ -106,13 +107,14 @@ class DigitMove {
     });
     loop(range(tile_.per_item), [&](auto k) {
       const auto rank = take_ranks(next, [&] { return digit_of(held[k]); });
-      g_.phase([&](const Item&) { ranks[k] = rank; });
+      g_.phase([&](const Item&) { ranks[k / 2] += rank << half(k); });
     });
     turn_counts_into_ranks(next, to_global);
     g_.phase([&](Item i) {
       loop(range(tile_.per_item), [&](auto k) {
         const auto first = next(i / subgroup_size, digit_of(held[k]));
-        const auto at = let("at", min(first + ranks[k], tile_.size() - 1));
+        const auto at =
+            let("at", min(first + (ranks[k / 2] >> half(k) & 0xffffU), tile_.size() - 1));
         scatter(keys[at], held[k]);
         if (values_) scatter(values[at], values_->from.at_or(source(i, k), V{}));
       });
@@ -183,6 +185,7 @@ class DigitMove {
   }
 
   Value<unsigned> digit_of(const Value<K>& key) const { return KeyOrder<K>::digit(key, shift_); }
+  static Value<unsigned> half(const Value<Index>& k) { return cast<unsigned>(k % 2 * 16); }
   int subgroups() const { return tile_.items / subgroup_size; }
 
   const Group& g_;
