@@ -27,8 +27,9 @@ corpus::Operand exactly(const std::vector<T>& after, const corpus::Extents& exte
 
 /// Proves NVIDIA's form, and runs it in the interpreter.
 inline void check_nvidia_form(const phasecl::AnyKernel& kernel, const corpus::Problem& problem) {
-  const auto [report, form] = phasecl::codegen::lower(kernel.ir(), phasecl::Target::nvidia);
-  REQUIRE_MESSAGE(report.verdict == phasecl::Verdict::proved, report.text());
+  const auto lowered = phasecl::codegen::lower(kernel.ir(), phasecl::Target::nvidia);
+  const phasecl::ir::Kernel& form = lowered.kernel;
+  REQUIRE_MESSAGE(lowered.report.verdict == phasecl::Verdict::proved, lowered.report.text());
   auto launch = corpus::launch_of(form, problem);
   launch.step_limit = 1'000'000'000;
   const auto outcome = phasecl::verifier::interpret(form, launch);

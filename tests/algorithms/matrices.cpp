@@ -55,8 +55,8 @@ TEST_CASE("transpose takes any shape") {
   for (const LaunchOptions& form : forms) {
     for (const auto [rows, columns] : std::vector<std::array<std::size_t, 2>>{
              {0, 5}, {1, 1}, {1, 40'009}, {1031, 1}, {2, 3}, {64, 128}, {131, 257}}) {
-      CAPTURE(rows);
       const auto host = random_reals<float>(rows * columns);
+      CAPTURE(host.size());
       std::vector<float> expected(host.size());
       for (std::size_t k = 0; k < host.size(); ++k)
         expected[k % columns * rows + k / columns] = host[k];
@@ -77,8 +77,8 @@ TEST_CASE("gemm is as exact as plain sums on any shape") {
                                                                         {70, 37, 131},
                                                                         {772, 260, 900},
                                                                         {770, 257, 901}}) {
-      CAPTURE(m);
       const Factors<float> factors{m, k, n};
+      CAPTURE(factors.m);
       CHECK(factors.is_close(factors.on_device(form)));
     }
   }

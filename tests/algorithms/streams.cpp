@@ -155,6 +155,17 @@ TEST_CASE("threads share a queue's scratch memory safely") {
   CHECK(wrong == std::vector<unsigned>(4));
 }
 
+TEST_CASE("the algorithms keep their order on an out-of-order queue") {
+  const auto home = default_queue();
+  const cl::CommandQueue queue(home.getInfo<CL_QUEUE_CONTEXT>(), home.getInfo<CL_QUEUE_DEVICE>(),
+                               CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  constexpr unsigned size = 1'000'000;
+  const Buffer<unsigned> x(home, std::vector(size, 1U)), y(queue, size);
+  inclusive_scan(queue, x, y);
+  inclusive_scan(queue, y, x);
+  CHECK(x.read().back() == size / 2 * (size + 1));
+}
+
 TEST_CASE("scratch memory is reused between calls") {
   const auto queue = default_queue();
   const auto scratch = [&](int size) {

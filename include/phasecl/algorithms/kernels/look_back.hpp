@@ -54,7 +54,7 @@ class LookBack {
       const auto is_late = [&] {
         auto late = var<bool>("late", false);
         for (int k = 0; k < words_; ++k) letters[k] = atomic_load(mailboxes_(sender, k));
-        for (int k = 0; k < words_; ++k) late = late || letters[k] >> 32 != stamp_;
+        for (int k = 0; k < words_; ++k) late = late || (letters[k] >> 32) != stamp_;
         return Value<bool>(late);
       };
       when(sender >= 0 && i <= place_, [&] {

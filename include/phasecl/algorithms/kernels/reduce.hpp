@@ -14,7 +14,7 @@ template <Element Wide, Element T>
 Value<T> reduce_serially(const Tile& tile, const In<T>& x, const Value<T>& identity,
                          const Operator<T>& op, const Operator<Wide>& wide_op) {
   constexpr int streams = tuning::serial_streams;
-  constexpr int width = sizeof(Wide) / sizeof(T);
+  constexpr int width = std::same_as<Wide, T> ? 1 : detail::width<Wide>;
   const auto steps = let("steps", (tile.end - tile.begin) / (streams * width));
   std::vector<Var<Wide>> partial;
   partial.reserve(streams);
