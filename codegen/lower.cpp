@@ -115,9 +115,7 @@ class Lowering {
     const verifier::Proof proof = verifier::prove_operations(current_->summary);
     if (proof.verdict == Verdict::refuted) fail("loop_form", proof.faults[0].message);
     if (proof.verdict == Verdict::unknown) {
-      report_.passes.push_back(
-          {"loop_form", fmt::format("operations that its second check left undecided: {}",
-                                    proof.faults.size())});
+      report_.passes.push_back({"loop_form", "its second check left some operations undecided"});
     }
     return current_->kernel;
   }
