@@ -7,6 +7,7 @@
 
 #include <phasecl/report.hpp>
 
+#include "codegen/loop_form/ranges.hpp"
 #include "codegen/opencl/alignment.hpp"
 #include "codegen/opencl/code.hpp"
 #include "codegen/opencl/names.hpp"
@@ -16,18 +17,26 @@
 // The printer's state, and its parts: one file each.
 namespace phasecl::codegen::opencl {
 
+/// A global buffer, and one of its axes.
+using Axis = std::pair<ir::SymbolId, int>;
+
 struct Context {
   Context(const ir::Kernel& kernel, Target target)
-      : kernel(kernel), target(target), alignment(kernel), variables(kernel.symbols.size()) {}
+      : kernel(kernel),
+        target(target),
+        alignment(kernel),
+        ranges(kernel),
+        variables(kernel.symbols.size()) {}
 
   const ir::Kernel& kernel;
   Target target;
   Names names;
   Preamble preamble{names};
   Alignment alignment;
+  loop_form::Ranges ranges;
 
   std::vector<std::string> variables;  // how each symbol is spelled, once it is declared
-  std::map<std::pair<ir::SymbolId, int>, std::string> extents;
+  std::map<Axis, std::string> extents;
   std::map<std::pair<ir::Op, int>, std::string> launch_values;
   std::set<ir::SymbolId> changed;
   std::set<ir::SymbolId> changed_by_lane;  // shared buffers whose lanes are written one by one

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <optional>
 
 #include <fmt/core.h>
 
@@ -55,7 +56,49 @@ Code unsigned_bits(Context& context, const Expr& e) {
   return infix(left, sign_of(e->op), unsigned_bits(context, e->operands[1]));
 }
 
+Code as_unsigned(Context& context, const Expr& index) {
+  return c_cast(index->type.scalar == Scalar::index ? "uindex_t" : "ulong",
+                expression(context, index));
+}
+
+bool is_natural_index(const Context& context, const Expr& e) {
+  return is_index(e->type.scalar) && context.ranges.of(e).low >= 0;
+}
+
+/// `0 <= k && k < n` as one unsigned comparison. A compiler cannot know that `n` is not negative.
+std::optional<Code> range_check(Context& context, const Expr& e) {
+  if (e->op != Op::logical_and) return std::nullopt;
+  const bool has_more = e->operands[0]->op == Op::logical_and;
+  const Expr& low = has_more ? e->operands[0]->operands[1] : e->operands[0];
+  const Expr& high = e->operands[1];
+  if (low->op != Op::less_equal || ir::constant_value(low->operands[0]) != 0 ||
+      high->op != Op::less || !same(low->operands[1], high->operands[0]) ||
+      high->operands[1]->op > Op::extent || !is_natural_index(context, high->operands[1])) {
+    return std::nullopt;
+  }
+  const Code before = has_more ? expression(context, e->operands[0]->operands[0]) : Code{};
+  const Code subscript = as_unsigned(context, high->operands[0]);
+  const Code check = infix(subscript, "<", expression(context, high->operands[1]));
+  return has_more ? infix(before, "&&", check) : check;
+}
+
+/// A signed division takes more instructions, to round towards zero.
+std::optional<Code> natural_division(Context& context, const Expr& e) {
+  if ((e->op != Op::divide && e->op != Op::remainder) ||
+      !is_natural_index(context, e->operands[0]) || !is_natural_index(context, e->operands[1])) {
+    return std::nullopt;
+  }
+  const Code dividend = expression(context, e->operands[0]);
+  const auto number = ir::constant_value(e->operands[1]);
+  const Code divisor = number && *number <= small_size_limit ? Code{fmt::format("{}u", *number)}
+                                                             : as_unsigned(context, e->operands[1]);
+  const Code result = infix(dividend, sign_of(e->op), divisor);
+  return c_cast(context.preamble.type(e->type), result);
+}
+
 Code operation(Context& context, const Expr& e) {
+  if (const auto check = range_check(context, e)) return *check;
+  if (const auto division = natural_division(context, e)) return *division;
   Code left = expression(context, e->operands[0]);
   const Code right = expression(context, e->operands[1]);
   // Without this, arithmetic on literals would be done in 32 bits in any launch.
@@ -104,16 +147,27 @@ Code extreme(Context& context, const Expr& e) {
   return call(function, exact_operands(context, e));
 }
 
+Code saturation(Context& context, const Expr& e, const Code& value) {
+  const ir::Type& from = e->operands[0]->type;
+  const std::string to = is_index(e->type.scalar) ? "long" : context.preamble.type(e->type);
+  std::string function = "convert_" + to + "_sat";
+  if (bits_of(from.scalar) == 64 || bits_of(e->type.scalar) == 64) {
+    // NVIDIA's own does not turn NaN into 0 at these widths.
+    function = context.preamble.define(
+        "saturated", fmt::format("{0} @({1} v) {{ return {2}(isnan(v) ? ({1})0 : v); }}", to,
+                                 context.preamble.type(from), function));
+  }
+  const Code result = call(function, {value});
+  return e->type.scalar == Scalar::index ? c_cast("index_t", result) : result;
+}
+
 Code conversion(Context& context, const Expr& e) {
   const Expr& operand = e->operands[0];
   const Scalar to = e->type.scalar;
   const Code value = expression(context, operand);
   if (to == Scalar::boolean) return infix(value, "!=", {"0"});
   const std::string type = context.preamble.type(e->type);
-  if (is_float(operand->type.scalar) && is_integer(to)) {
-    if (to == Scalar::index) return c_cast(type, call("convert_long_sat", {value}));
-    return call("convert_" + type + "_sat", {value});
-  }
+  if (is_float(operand->type.scalar) && is_integer(to)) return saturation(context, e, value);
   if (e->type.is_scalar()) return c_cast(type, value);
   if (context.target != Target::cpu) return call("convert_" + type, {value});
   // PoCL's `convert_` goes lane by lane.

@@ -51,9 +51,11 @@ std::string Preamble::text(Target target) const {
     text += fmt::format("#pragma OPENCL EXTENSION {} : enable\n", extension);
   }
   if (!text.empty()) text += '\n';
-  if (target == Target::cpu) return text + "typedef long index_t;\n\n" + definitions_;
-  return text + "#ifdef PHASECL_SMALL\ntypedef int index_t;\n#else\ntypedef long index_t;\n" +
-         "#endif\n\n" + definitions_;
+  const std::string wide = "typedef long index_t;\ntypedef ulong uindex_t;\n";
+  const std::string narrow = "typedef int index_t;\ntypedef uint uindex_t;\n";
+  text += target == Target::cpu ? wide
+                                : "#ifdef PHASECL_SMALL\n" + narrow + "#else\n" + wide + "#endif\n";
+  return text + '\n' + definitions_;
 }
 
 }  // namespace phasecl::codegen::opencl

@@ -1,7 +1,10 @@
 #include "codegen/opencl/print.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
+#include "codegen/loop_form/guards.hpp"
 #include "codegen/opencl/context.hpp"
 #include "codegen/vectors/spell_out_vectors.hpp"
 #include "ir/walk.hpp"
@@ -11,6 +14,22 @@ namespace opencl {
 namespace {
 
 using ir::Op;
+
+/// The first axis that the requirements make as long as this one. With one name for both, a
+/// compiler sees which checks and offsets are the same.
+Axis first_equal_axis(const ir::Kernel& kernel, Axis axis) {
+  for (const ir::Requirement& requirement : kernel.requirements) {
+    for (const ir::Expr& e : loop_form::conjuncts_of(requirement.condition)) {
+      if (e->op != Op::equal || e->operands[0]->op != Op::extent ||
+          e->operands[1]->op != Op::extent)
+        continue;
+      const Axis a(e->operands[0]->symbol, e->operands[0]->integer);
+      const Axis b(e->operands[1]->symbol, e->operands[1]->integer);
+      if (a != b && std::max(a, b) == axis) return first_equal_axis(kernel, std::min(a, b));
+    }
+  }
+  return axis;
+}
 
 /// Writes the kernel's signature, and all that stands around its statements.
 class KernelWriter {
@@ -40,6 +59,8 @@ class KernelWriter {
   }
 
  private:
+  void use_extent(Axis axis) { context_.extents[first_equal_axis(kernel_, axis)]; }
+
   void survey() {
     context_.changed = ir::changed_in(kernel_.body);
     ir::for_each_stmt(kernel_.body, [&](const ir::Stmt& stmt) {
@@ -49,7 +70,7 @@ class KernelWriter {
       const auto* assign = stmt.as<ir::Assign>();
       if (assign != nullptr && may_stream(context_, assign->place)) {
         streams_ = true;
-        context_.extents[{assign->place->symbol, 0}];
+        use_extent({assign->place->symbol, 0});
       }
       if (atomic != nullptr) has_atomics_.insert(ir::root_of(atomic->place)->symbol);
       if ((atomic && atomic->place->op == Op::lane) || (assign && assign->place->op == Op::lane)) {
@@ -59,10 +80,10 @@ class KernelWriter {
     ir::for_each_node(kernel_.body, [&](const ir::Expr& e) {
       const int axis = static_cast<int>(e->integer);
       if (e->op >= Op::item_id && e->op <= Op::group_count) context_.launch_values[{e->op, axis}];
-      if (e->op == Op::extent) context_.extents[{e->symbol, axis}];
+      if (e->op == Op::extent) use_extent({e->symbol, axis});
       if (!is_read(*e) || context_.symbol_of(e).storage != ir::Storage::global) return;
       for (int inner = 1; inner < context_.symbol_of(e).rank; ++inner) {
-        context_.extents[{e->symbol, inner}];
+        use_extent({e->symbol, inner});
       }
     });
   }
@@ -119,7 +140,8 @@ class KernelWriter {
           extent,
           is_flat ? symbol.name + ".size()" : fmt::format("{}.extent({})", symbol.name, axis),
           context_.extents.contains({id, axis}));
-      context_.extents[{id, axis}] = extent;
+      const Axis first = first_equal_axis(kernel_, {id, axis});
+      context_.extents[{id, axis}] = first == Axis(id, axis) ? extent : context_.extents.at(first);
     }
   }
 
