@@ -52,6 +52,7 @@ class Lowering {
     improve("drop_guards", drop_guards);
     improve("privatise", privatise);
     if (target_ != Target::cpu) {
+      improve("hoist_loads", hoist_loads);
       improve("buffer_twice", buffer_twice);
       improve("share_storage", share_storage);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -38,6 +39,7 @@ struct Context {
   std::vector<std::string> variables;  // how each symbol is spelled, once it is declared
   std::map<Axis, std::string> extents;
   std::map<std::pair<ir::Op, int>, std::string> launch_values;
+  std::map<int, std::string> global_ids;  // by dimension
   std::set<ir::SymbolId> changed;
   std::set<ir::SymbolId> changed_by_lane;  // shared buffers whose lanes are written one by one
 
@@ -46,6 +48,8 @@ struct Context {
 
 // expressions.cpp
 Code expression(Context& context, const ir::Expr& e);
+/// The dimension in which `e` is `Item::global`, if it is.
+std::optional<int> global_id_dimension(const ir::Kernel& kernel, const ir::Expr& e);
 /// An expression that has just the C type of its node, as an overloaded built-in needs.
 Code exact(Context& context, const ir::Expr& e);
 /// `place op= value`, or nothing where that would mean something else.

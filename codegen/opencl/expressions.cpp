@@ -214,7 +214,17 @@ Code index_variable(const std::string& name, const Expr& e) {
 
 }  // namespace
 
+std::optional<int> global_id_dimension(const ir::Kernel& kernel, const Expr& e) {
+  if (e->op != Op::add || e->operands[1]->op != Op::item_id) return std::nullopt;
+  const auto dimension = static_cast<int>(e->operands[1]->integer);
+  const Expr first = ir::binary(Op::multiply, ir::launch_value(Op::group_id, dimension),
+                                ir::index_constant(kernel.items[dimension]));
+  return same(e->operands[0], first) ? std::optional(dimension) : std::nullopt;
+}
+
 Code expression(Context& context, const Expr& e) {
+  if (const auto dimension = global_id_dimension(context.kernel, e))
+    return {context.global_ids.at(*dimension)};
   if (must_wrap(e)) {
     return call("as_" + context.preamble.type(e->type), {unsigned_bits(context, e)});
   }

@@ -80,6 +80,7 @@ class KernelWriter {
     ir::for_each_node(kernel_.body, [&](const ir::Expr& e) {
       const int axis = static_cast<int>(e->integer);
       if (e->op >= Op::item_id && e->op <= Op::group_count) context_.launch_values[{e->op, axis}];
+      if (const auto dimension = global_id_dimension(kernel_, e)) context_.global_ids[*dimension];
       if (e->op == Op::extent) use_extent({e->symbol, axis});
       if (!is_read(*e) || context_.symbol_of(e).storage != ir::Storage::global) return;
       for (int inner = 1; inner < context_.symbol_of(e).rank; ++inner) {
@@ -167,6 +168,11 @@ class KernelWriter {
                                                : "num_groups";
       define(name_launch_value(op, dimension),
              fmt::format("(index_t)get_{}({})", query, dimension));
+    }
+    for (auto& [d, name] : context_.global_ids) {
+      name = context_.names.scoped(fmt::format("global_{}", "xyz"[d]));
+      define(name, fmt::format("{} * {} + {}", context_.launch_values.at({Op::group_id, d}),
+                               kernel_.items[d], context_.launch_values.at({Op::item_id, d})));
     }
     for (const std::string& declaration : declare_locals(context_, "")) line(declaration);
     return body();

@@ -20,6 +20,9 @@ std::optional<Improved> drop_guards(const verifier::Summary& summary);
 /// Turns a local buffer whose cells each belong to one item into a per-item variable or array.
 std::optional<Improved> privatise(const verifier::Summary& summary);
 
+/// Reads once, before a loop around phases, what a `let` in it reads from an `in` buffer each trip.
+std::optional<Improved> hoist_loads(const verifier::Summary& summary);
+
 /// Gives the buffers that a loop refills a second copy, where that saves a barrier on each trip.
 std::optional<Improved> buffer_twice(const verifier::Summary& summary);
 

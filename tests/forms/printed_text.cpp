@@ -1,5 +1,6 @@
 #include "codegen/opencl/code.hpp"
 #include "codegen/opencl/names.hpp"
+#include "tests/corpus/corpus.hpp"
 #include "tests/forms/both_forms.hpp"
 
 namespace forms {
@@ -51,6 +52,15 @@ TEST_CASE("a buffer through which items talk is not restrict") {
   CHECK(occurrences(source, "reqd_work_group_size(64, 1, 1)") == 1);
   CHECK(occurrences(source, "t.size() == 128") > 0);
   CHECK(occurrences(source, "tests/") == 0);
+}
+
+TEST_CASE("an item's own element is read once, and under its guard, before a loop of barriers") {
+  const codegen::Lowered lowered = codegen::lower(corpus::entry("n_body").kernel, Target::portable);
+  const std::string source =
+      codegen::print_opencl(lowered.kernel, lowered.report, Target::portable).text;
+  CHECK(occurrences(source, "bodies[global_x]") == 1);
+  CHECK(source.find("global_x < bodies_size") < source.find("bodies[global_x]"));
+  CHECK(source.find("bodies[global_x]") < source.find("for ("));
 }
 
 TEST_CASE("a run is one aligned access only where its start is a multiple of its length") {
