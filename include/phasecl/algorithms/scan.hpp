@@ -15,7 +15,8 @@ void scan(const Runner& run, const Buffer<T>& x, const Buffer<T>& y, const T& id
   const Tiling tiling = tuning::stream(run.target(), sizeof(T));
   const std::size_t tiles = tiling.count(x.size());
   const auto launch = [&](const auto& make, const auto&... more) {
-    const auto launcher = run.launcher(make, std::to_string(int(kind)) + fingerprint(op));
+    const auto launcher =
+        run.launcher(make, fingerprint(op) + (kind == ScanKind::inclusive ? 'i' : 'e'));
     if constexpr (InPlace) {
       launcher(x, identity, more...);
     } else {

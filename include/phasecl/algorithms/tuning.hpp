@@ -56,6 +56,8 @@ inline constexpr Tiling serial{1, 1 << 17};
 inline constexpr int vector_bytes = 64;
 /// Runs of memory that a CPU reads side by side, which keeps more loads in flight.
 inline constexpr int serial_streams = 4;
+/// Copies of the sort's counters, a power of two, so that equal digits do not wait for each other.
+inline constexpr int serial_digit_copies = 4;
 /// Elements that a CPU filters before it writes out those that it keeps.
 inline constexpr int serial_batch = 512;
 

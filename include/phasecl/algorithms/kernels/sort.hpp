@@ -17,25 +17,31 @@ auto count_digits(Tiling tiling) {
                         const Value<unsigned>& shift) {
     const Tile tile = launch_tiles(g, keys.size(), tiling);
     g.require(counts.extent(0) == digit_values && counts.extent(1) == g.count());
-    const auto bins = g.local<unsigned>("bins", digit_values, fill(0));
-    const auto count = [&](const Value<K>& key) {
-      atomic_add(bins[KeyOrder<K>::digit(key, shift)], 1);
+    const int copies = tile.is_serial() ? tuning::serial_digit_copies : 1;
+    const auto bins = g.local<unsigned>("bins", digit_values, copies, fill(0));
+    const auto count = [&](const Value<K>& key, const Value<Index>& copy) {
+      atomic_add(bins(KeyOrder<K>::digit(key, shift), copy), 1);
     };
 
     if (tile.is_serial()) {
-      g.once([&] { loop(range(tile.begin, tile.end), [&](auto at) { count(keys[at]); }); });
+      g.once([&] {
+        loop(range(tile.begin, tile.end), [&](auto at) { count(keys[at], at & (copies - 1)); });
+      });
     } else {
       const auto held = g.per_item_array<K>("held", tile.per_item, 0);
       g.phase([&](Item i) {
         loop(range(tile.per_item), [&](auto k) {
           held[k] = keys.at_or(tile.begin + k * tile.items + i, KeyOrder<K>::last());
         });
-        loop(range(tile.per_item), [&](auto k) { count(held[k]); });
+        loop(range(tile.per_item), [&](auto k) { count(held[k], 0); });
       });
     }
     g.phase([&](Item i) {
-      loop(range(i, digit_values, tile.items),
-           [&](auto digit) { counts(digit, g.id()) = bins[digit]; });
+      loop(range(i, digit_values, tile.items), [&](auto digit) {
+        auto sum = var<unsigned>("sum", 0);
+        for (int copy = 0; copy < copies; ++copy) sum += bins(digit, copy);
+        counts(digit, g.id()) = sum;
+      });
     });
   };
   return kernel("count_digits", in<K>("keys"), out<Offset, 2>("counts"), value<unsigned>("shift"),
