@@ -79,4 +79,18 @@ TEST_CASE("the manual's division") {
   proved(cured);
 }
 
+TEST_CASE("the manual's overflow") {
+  const auto faulty = kernel("squares", out<double>("y"), [](Group& g, auto y) {
+    g.launch(groups(y.size()), items(1));
+    g.once([&] { y[g.id()] = cast<double>(g.id() * g.id()); });
+  });
+  const auto cured = kernel("squares", out<double>("y"), [](Group& g, auto y) {
+    g.launch(groups(y.size()), items(1));
+    g.require(y.size() <= 1 << 30);
+    g.once([&] { y[g.id()] = cast<double>(g.id() * g.id()); });
+  });
+  refuted(faulty, FaultKind::overflow);
+  proved(cured);
+}
+
 }  // namespace known_faults

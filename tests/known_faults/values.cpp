@@ -74,6 +74,72 @@ TEST_CASE("the guard on a load also skips the local store") {
   CHECK(outline(pattern(false, false)) == "PLP");
 }
 
+TEST_CASE("another item's write in the same phase initialises nothing") {
+  const auto by_atomics = [](Group& g, auto, auto) {
+    auto s = g.local<int>("s", 1);
+    g.phase([&](Item i) {
+      when(i == 0, [&] { atomic_store(s[0], 0); });
+      atomic_add(s[0], 1);
+    });
+  };
+  const auto in_a_trip_that_never_comes = [](Group& g, auto, auto y) {
+    auto s = g.local<int>("s", 1);
+    g.phase([&](Item i) {
+      auto k = var<Index>("k", i);
+      loop_while([&] { return k < 1; },
+                 [&] {
+                   when(i == 1, [&] { s[0] = 1; });
+                   y[i] = s[0];
+                   k += 1;
+                 });
+    });
+  };
+  refuted(one_group(by_atomics), FaultKind::uninitialized);
+  refuted(one_group(in_a_trip_that_never_comes), FaultKind::uninitialized);
+}
+
+template <class T>
+AnyKernel stride_with_counter() {
+  return tiled([](Group& g, auto x, auto y) {
+    g.require(x.size() <= std::numeric_limits<T>::max());
+    g.phase([&](Item i) {
+      auto k = var<T>("k", cast<T>(i.global()));
+      loop_while([&] { return k < x.size(); },
+                 [&] {
+                   y[k] = 0;
+                   k = cast<T>(k + cast<T>(g.count() * 64));
+                 });
+    });
+  });
+}
+
+TEST_CASE("a strided counter wraps on its last step") {
+  for (const AnyKernel& pattern : {stride_with_counter<int>(), stride_with_counter<short>()}) {
+    const Report report = verify(pattern);
+    INFO(report.text());
+    CHECK(report.verdict != Verdict::proved);
+    CHECK(std::any_of(report.faults.begin(), report.faults.end(), [](const Fault& fault) {
+      return fault.kind == FaultKind::bounds &&
+             (!fault.witness || fault.witness->subscripts[0] < 0);
+    }));
+  }
+
+  const codegen::Lowered twin = proved(tiled([](Group& g, auto x, auto y) {
+    g.phase([&](Item i) {
+      loop(range(i.global(), x.size(), g.count() * 64), [&](auto k) { y[k] = 0; });
+    });
+  }));
+  // In the largest small launch, the last item's last step must still fit the 32-bit form.
+  const verifier::Argument buffer{{small_size_limit}};
+  const verifier::Outcome outcome =
+      verifier::interpret(twin.kernel, {.arguments = {buffer, buffer},
+                                        .contents = {},
+                                        .groups = {{small_size_limit / 64 - 1, 0, 0}},
+                                        .narrow_index = true});
+  CHECK(outcome.faults.empty());
+  CHECK(outcome.written.size() == 64);
+}
+
 template <class T, class Remainder>
 AnyKernel remainders(Remainder remainder) {
   return kernel("pattern", in<T>("x"), in<T>("d"), out<T>("y"),

@@ -151,8 +151,10 @@ std::vector<int> sorted_in_tiles(std::vector<int> x) {
   return x;
 }
 
+/// The first tile is in reverse order, so that every round of a network has work to do.
 Problem tile_sort_problem(Size size) {
-  const auto x = random_values<int>(size, -500, 500);
+  auto x = random_values<int>(size, -500, 500);
+  for (Size k = 0; k < std::min<Size>(size, sort_tile); ++k) x[k] = -int(k);
   return {update(x, sorted_in_tiles(x))};
 }
 

@@ -1,0 +1,117 @@
+#include "tests/evidence/judge.hpp"
+
+#include <fmt/core.h>
+
+#include "codegen/lower.hpp"
+#include "codegen/passes/specialise.hpp"
+#include "tests/corpus/device.hpp"
+
+namespace evidence {
+
+using namespace phasecl;
+
+namespace {
+
+constexpr std::int64_t step_limit = 300'000;
+
+const char* name_of(Target target) {
+  return std::array{"portable", "nvidia", "cpu"}.at(static_cast<std::size_t>(target));
+}
+
+enum class Rules { language, lowered, lowered_backwards };
+
+verifier::Outcome interpret(const ir::Kernel& kernel, const corpus::Problem& problem, Rules rules) {
+  verifier::Launch launch = corpus::launch_of(kernel, problem);
+  launch.step_limit = step_limit;
+  launch.as_lowered = launch.narrow_index = rules != Rules::language;
+  launch.last_item_first = rules == Rules::lowered_backwards;
+  return verifier::interpret(kernel, launch);
+}
+
+bool is_faulty(const verifier::Outcome& outcome) {
+  return !outcome.faults.empty() || outcome.end == verifier::Outcome::End::contract_broken;
+}
+
+bool has_finished(const verifier::Outcome& outcome) {
+  return outcome.end == verifier::Outcome::End::finished;
+}
+
+/// Fills in the fault or the error that one target's form shows.
+void judge_form(const Trial& trial, Target target, Judgement& judgement) {
+  const codegen::Lowered lowered = codegen::lower(trial.kernel, target);
+  judgement.verdict = lowered.report.verdict;
+  const bool is_proved = judgement.verdict == Verdict::proved;
+  judgement.forms += is_proved ? 1 : 0;
+  ir::Kernel source = codegen::specialise(trial.kernel, target);
+  if (is_proved) source.requirements = lowered.kernel.requirements;
+
+  for (std::size_t k = 0; k < trial.launches.size(); ++k) {
+    const corpus::Problem& problem = trial.launches[k];
+    const auto fail = [&](const std::string& what) {
+      judgement.error = fmt::format("{} form, launch {}: {}", name_of(target), k, what);
+    };
+    const verifier::Outcome meant = interpret(source, problem, Rules::language);
+    if (is_faulty(meant)) {
+      judgement.fault = corpus::first_fault(source, meant);
+      if (is_proved) fail("wrongly proved: " + judgement.fault);
+      return;
+    }
+    if (!is_proved || !has_finished(meant)) continue;
+
+    const bool backwards = !trial.order_matters && k % 2 == 1;
+    const verifier::Outcome got =
+        interpret(lowered.kernel, problem, backwards ? Rules::lowered_backwards : Rules::lowered);
+    if (is_faulty(got)) return fail("once lowered: " + corpus::first_fault(lowered.kernel, got));
+    const bool must_agree = has_finished(got) && (!trial.order_matters || target != Target::cpu);
+    if (must_agree &&
+        corpus::results_of(source, problem, got) != corpus::results_of(source, problem, meant)) {
+      return fail("lowering changed the output");
+    }
+  }
+}
+
+}  // namespace
+
+Judgement judge(const Trial& trial) {
+  Judgement judgement;
+  try {
+    for (const Target target : {Target::portable, Target::cpu, Target::nvidia}) {
+      if (target == Target::nvidia && !codegen::has_nvidia_form(trial.kernel)) continue;
+      judge_form(trial, target, judgement);
+      if (judgement.verdict != Verdict::proved || !judgement.error.empty()) break;
+    }
+  } catch (const std::exception& thrown) {
+    judgement.error = std::string("thrown: ") + thrown.what();
+  }
+  return judgement;
+}
+
+bool races_as_lowered(const ir::Kernel& lowered, const std::vector<corpus::Problem>& launches) {
+  return std::any_of(launches.begin(), launches.end(), [&](const corpus::Problem& problem) {
+    return is_faulty(interpret(lowered, problem, Rules::lowered));
+  });
+}
+
+std::string device_error(const Trial& trial) {
+  static const cl::CommandQueue queue = default_queue();
+  const Target own = LaunchOptions{}.target(queue);
+  const Target other = own == Target::portable ? Target::cpu : Target::portable;
+  // The 64-bit code is the same text, so each form takes it for every other kernel.
+  const bool wide = trial.kernel.symbols.size() % 2 == 0;
+  for (const LaunchOptions options : {LaunchOptions{own, wide}, LaunchOptions{other, !wide}}) {
+    const AnyLauncher launcher = corpus::build(queue, trial.kernel, options);
+    const ir::Kernel source = codegen::specialise(trial.kernel, launcher.form().target);
+    for (std::size_t k = 0; k < trial.launches.size(); ++k) {
+      const corpus::Problem& problem = trial.launches[k];
+      const verifier::Outcome meant = interpret(source, problem, Rules::language);
+      if (!has_finished(meant)) continue;
+      if (corpus::run(launcher, source, problem) != corpus::results_of(source, problem, meant)) {
+        return fmt::format("{} form, launch {}: the device's output differs for\n{}",
+                           name_of(*options.form), k, launcher.form().source);
+      }
+    }
+  }
+  return {};
+}
+
+}  // namespace evidence
