@@ -36,6 +36,11 @@ bool has_finished(const verifier::Outcome& outcome) {
   return outcome.end == verifier::Outcome::End::finished;
 }
 
+/// In a group of less than a sub-group, that form differs only in how a barrier is spelled.
+bool differs_on_nvidia(const ir::Kernel& kernel) {
+  return kernel.group_size() >= subgroup_size && codegen::has_nvidia_form(kernel);
+}
+
 /// Fills in the fault or the error that one target's form shows.
 void judge_form(const Trial& trial, Target target, Judgement& judgement) {
   const codegen::Lowered lowered = codegen::lower(trial.kernel, target);
@@ -76,7 +81,7 @@ Judgement judge(const Trial& trial) {
   Judgement judgement;
   try {
     for (const Target target : {Target::portable, Target::cpu, Target::nvidia}) {
-      if (target == Target::nvidia && !codegen::has_nvidia_form(trial.kernel)) continue;
+      if (target == Target::nvidia && !differs_on_nvidia(trial.kernel)) continue;
       judge_form(trial, target, judgement);
       if (judgement.verdict != Verdict::proved || !judgement.error.empty()) break;
     }

@@ -86,7 +86,7 @@ void random_phase(Author& author, const Scope& scope) {
 }  // namespace
 
 void Author::group_statements(Scope scope, int depth) {
-  for (int left = dice.from(1, 2) + depth / 2; left > 0; --left) {
+  for (int left = dice.from(1, 2); left > 0; --left) {
     if (dice.one_in(depth == 2 ? 2 : 8)) declare_local(scope);
     if (dice.one_in(6)) declare_variable(*this, scope);
     if (dice.one_in(30)) group_operation(*this, scope);
