@@ -1,6 +1,7 @@
 #include "codegen/opencl/print.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include <fmt/format.h>
 
@@ -166,8 +167,12 @@ class KernelWriter {
       const char* query = op == Op::item_id    ? "local_id"
                           : op == Op::group_id ? "group_id"
                                                : "num_groups";
-      define(name_launch_value(op, dimension),
-             fmt::format("(index_t)get_{}({})", query, dimension));
+      std::string id = fmt::format("(index_t)get_{}({})", query, dimension);
+      if (op == Op::item_id && context_.target == Target::nvidia) {
+        // Told of the id's range, NVIDIA's compiler keeps local addresses out of 64-bit shifts.
+        id += fmt::format(" & {}", std::bit_ceil(unsigned(kernel_.items[dimension])) - 1);
+      }
+      define(name_launch_value(op, dimension), id);
     }
     for (auto& [d, name] : context_.global_ids) {
       name = context_.names.scoped(fmt::format("global_{}", "xyz"[d]));
