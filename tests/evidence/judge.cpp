@@ -18,13 +18,14 @@ const char* name_of(Target target) {
   return std::array{"portable", "nvidia", "cpu"}.at(static_cast<std::size_t>(target));
 }
 
-enum class Rules { language, lowered, lowered_backwards };
-
-verifier::Outcome interpret(const ir::Kernel& kernel, const corpus::Problem& problem, Rules rules) {
+/// By the language's rule, unless the kernel is the lowered `form` for a target.
+verifier::Outcome interpret(const ir::Kernel& kernel, const corpus::Problem& problem,
+                            std::optional<Target> form = {}, bool backwards = false) {
   verifier::Launch launch = corpus::launch_of(kernel, problem);
   launch.step_limit = step_limit;
-  launch.as_lowered = launch.narrow_index = rules != Rules::language;
-  launch.last_item_first = rules == Rules::lowered_backwards;
+  launch.as_lowered = form.has_value();
+  launch.narrow_index = form && form != Target::cpu;
+  launch.last_item_first = backwards;
   return verifier::interpret(kernel, launch);
 }
 
@@ -55,7 +56,7 @@ void judge_form(const Trial& trial, Target target, Judgement& judgement) {
     const auto fail = [&](const std::string& what) {
       judgement.error = fmt::format("{} form, launch {}: {}", name_of(target), k, what);
     };
-    const verifier::Outcome meant = interpret(source, problem, Rules::language);
+    const verifier::Outcome meant = interpret(source, problem);
     if (is_faulty(meant)) {
       judgement.fault = corpus::first_fault(source, meant);
       if (is_proved) fail("wrongly proved: " + judgement.fault);
@@ -64,8 +65,7 @@ void judge_form(const Trial& trial, Target target, Judgement& judgement) {
     if (!is_proved || !has_finished(meant)) continue;
 
     const bool backwards = !trial.order_matters && k % 2 == 1;
-    const verifier::Outcome got =
-        interpret(lowered.kernel, problem, backwards ? Rules::lowered_backwards : Rules::lowered);
+    const verifier::Outcome got = interpret(lowered.kernel, problem, target, backwards);
     if (is_faulty(got)) return fail("once lowered: " + corpus::first_fault(lowered.kernel, got));
     const bool must_agree = has_finished(got) && (!trial.order_matters || target != Target::cpu);
     if (must_agree &&
@@ -93,7 +93,7 @@ Judgement judge(const Trial& trial) {
 
 bool races_as_lowered(const ir::Kernel& lowered, const std::vector<corpus::Problem>& launches) {
   return std::any_of(launches.begin(), launches.end(), [&](const corpus::Problem& problem) {
-    return is_faulty(interpret(lowered, problem, Rules::lowered));
+    return is_faulty(interpret(lowered, problem, Target::portable));
   });
 }
 
@@ -101,14 +101,14 @@ std::string device_error(const Trial& trial) {
   static const cl::CommandQueue queue = default_queue();
   const Target own = LaunchOptions{}.target(queue);
   const Target other = own == Target::portable ? Target::cpu : Target::portable;
-  // The 64-bit code is the same text, so each form takes it for every other kernel.
+  // The 64-bit code is the same text, so the forms take turns at it.
   const bool wide = trial.kernel.symbols.size() % 2 == 0;
   for (const LaunchOptions options : {LaunchOptions{own, wide}, LaunchOptions{other, !wide}}) {
     const AnyLauncher launcher = corpus::build(queue, trial.kernel, options);
     const ir::Kernel source = codegen::specialise(trial.kernel, launcher.form().target);
     for (std::size_t k = 0; k < trial.launches.size(); ++k) {
       const corpus::Problem& problem = trial.launches[k];
-      const verifier::Outcome meant = interpret(source, problem, Rules::language);
+      const verifier::Outcome meant = interpret(source, problem);
       if (!has_finished(meant)) continue;
       if (corpus::run(launcher, source, problem) != corpus::results_of(source, problem, meant)) {
         return fmt::format("{} form, launch {}: the device's output differs for\n{}",

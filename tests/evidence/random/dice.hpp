@@ -31,7 +31,7 @@ class Dice {
 
  private:
   std::mt19937_64 random_;
-  int steps_between_slips_ = among({4, 8, 16, 64});
+  int steps_between_slips_ = among({2, 4, 8, 32});
 };
 
 }  // namespace evidence
