@@ -21,8 +21,8 @@ constexpr const char* independent_macro =
 #define @(lanes)
 #endif)";
 
-constexpr const char* end_of_arm_macro =
-    R"(// PoCL 3.1 loses the guarded stores that end an arm of a branch around barriers.
+constexpr const char* keep_block_macro =
+    R"(// PoCL 3.1 miscompiles branches and loops around barriers whose blocks start or end with a guard.
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #define @() __asm__ volatile("")
 #else
@@ -58,6 +58,10 @@ class StatementWriter {
     context_.names.open_scope();
     text_ += statements(context_, block, depth_ + 1);
     context_.names.close_scope();
+  }
+
+  void keep_block() {
+    line("  " + context_.preamble.define("keep_block", keep_block_macro) + "();");
   }
 
   const std::string& name(ir::SymbolId symbol, const char* otherwise) {
@@ -116,8 +120,7 @@ class StatementWriter {
     const bool synchronises = has_barrier(branch.then) || has_barrier(branch.otherwise);
     const auto arm = [&](const ir::Block& block) {
       nested(block);
-      if (synchronises)
-        line("  " + context_.preamble.define("end_of_arm", end_of_arm_macro) + "();");
+      if (synchronises) keep_block();
     };
     Alignment::Facts before = context_.alignment.assume(branch.condition);
     arm(branch.then);
@@ -157,17 +160,19 @@ class StatementWriter {
   }
 
   void print(const ir::While& loop) {
+    const bool synchronises = has_barrier(loop.header) || has_barrier(loop.body);
+    context_.names.open_scope();
     if (loop.header.empty()) {
       line("while (" + value(loop.condition) + ") {");
-      nested(loop.body);
     } else {
       line("for (;;) {");
-      context_.names.open_scope();
       text_ += statements(context_, loop.header, depth_ + 1);
       line("  if (" + prefix("!", expression(context_, loop.condition)).text + ") break;");
-      nested(loop.body);
-      context_.names.close_scope();
     }
+    if (synchronises) keep_block();
+    nested(loop.body);
+    if (synchronises) keep_block();
+    context_.names.close_scope();
     line("}");
   }
 

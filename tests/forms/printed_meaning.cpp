@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "tests/corpus/corpus.hpp"
+#include "tests/corpus/device.hpp"
 #include "tests/forms/both_forms.hpp"
 
 namespace forms {
@@ -107,6 +109,13 @@ TEST_CASE("a guarded store that ends a branch around a barrier is kept") {
   expected[0] = 0;
   expected[1] = 1;
   CHECK(t.read() == expected);
+}
+
+TEST_CASE("a while loop that starts with a barrier and ends with a guarded store runs") {
+  const corpus::Entry& entry = corpus::entry("sum_folding");
+  const corpus::Problem problem = entry.problem(1000);
+  const AnyLauncher run = corpus::build(default_queue(), entry.kernel, {.form = Target::portable});
+  CHECK(corpus::first_error(entry.kernel, problem, corpus::run(run, entry.kernel, problem)) == "");
 }
 
 TEST_CASE("atomics work on floats and 64-bit integers, in local and global memory") {
