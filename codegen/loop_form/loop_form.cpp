@@ -37,6 +37,7 @@ ir::Kernel to_loop_form(ir::Kernel kernel, std::vector<PassNote>& notes) {
   run("nest_by_period", nest_by_period, "item loops split by a period of the id");
   run("sink_item_loops", sink_item_loops, "guards and loops moved out of an item loop");
   run("combine_atomics", combine_atomics, "item loops with one atomic for all items");
+  run("tally_privately", tally_privately, "item loops with bins of their own");
   run("peel_edges", peel_edges, "item loops with their edge items split off");
   run("mark_vector_loops", mark_vector_loops, "loops that may run as vectors");
   run("drop_local_atomics", drop_local_atomics, "local atomics made plain");

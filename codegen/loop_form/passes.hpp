@@ -42,6 +42,9 @@ int sink_item_loops(ir::Kernel& kernel);
 /// Makes one atomic of those that the items of a loop do on one global cell.
 int combine_atomics(ir::Kernel& kernel);
 
+/// Adds up in a local array what the items of a loop add to a few global bins.
+int tally_privately(ir::Kernel& kernel);
+
 /// Splits off the items that clamp or wrap around.
 int peel_edges(ir::Kernel& kernel);
 
