@@ -34,6 +34,7 @@ ir::Kernel to_loop_form(ir::Kernel kernel, std::vector<PassNote>& notes) {
   run("unroll_loops", unroll_loops, "loops unrolled");
   run("follow_variables", follow_variables, "while loops unrolled");
   run("copy_for_whole_tiles", copy_for_whole_tiles, "phases with a path free of edge checks");
+  run("store_along_rows", store_along_rows, "stores down columns sent through a tile");
   run("nest_by_period", nest_by_period, "item loops split by a period of the id");
   run("sink_item_loops", sink_item_loops, "guards and loops moved out of an item loop");
   run("combine_atomics", combine_atomics, "item loops with one atomic for all items");

@@ -33,6 +33,10 @@ int follow_variables(ir::Kernel& kernel);
 /// Gives each nest a copy without edge checks, for the groups that lie wholly inside the data.
 int copy_for_whole_tiles(ir::Kernel& kernel);
 
+/// Sends stores that run down the columns of a global buffer through a tile, and then along its
+/// rows.
+int store_along_rows(ir::Kernel& kernel);
+
 /// Splits an item loop that takes its counter apart with `/`, `%` or bit masks into a nest.
 int nest_by_period(ir::Kernel& kernel);
 
