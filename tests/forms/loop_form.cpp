@@ -22,12 +22,12 @@ bool has_note(const Report& report, const std::string& pass) {
 
 TEST_CASE("each pass of the loop form acts on the kernels that it is for") {
   const std::pair<const char*, const char*> expected[] = {
-      {"n_body", "split_into_scalars"},         {"normalise_rows", "fuse_phases"},
-      {"stencil_2d", "join_shared_loops"},      {"stencil_2d", "nest_by_period"},
-      {"sum_sequential", "unroll_loops"},       {"sum_folding", "follow_variables"},
-      {"product_naive", "sink_item_loops"},     {"product_tiled", "copy_for_whole_tiles"},
-      {"histogram_global", "tally_privately"},  {"queue_append", "combine_atomics"},
-      {"histogram_local", "drop_local_atomics"}};
+      {"n_body", "split_into_scalars"},        {"normalise_rows", "fuse_phases"},
+      {"stencil_2d", "join_shared_loops"},     {"stencil_2d", "nest_by_period"},
+      {"sum_sequential", "unroll_loops"},      {"sum_folding", "follow_variables"},
+      {"product_naive", "sink_item_loops"},    {"product_tiled", "copy_for_whole_tiles"},
+      {"histogram_global", "tally_privately"}, {"transpose_naive_flat", "store_along_rows"},
+      {"queue_append", "combine_atomics"},     {"histogram_local", "drop_local_atomics"}};
   for (const auto& [name, pass] : expected) {
     const codegen::Lowered lowered = codegen::lower(corpus::entry(name).kernel, Target::cpu);
     const std::string which = fmt::format("{} on {}", pass, name);
