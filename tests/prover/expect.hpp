@@ -15,7 +15,7 @@ inline Report proved(const AnyKernel& kernel, Target target = Target::portable) 
   Report report = verify(kernel, target);
   INFO(report.text());
   CHECK(report.verdict == Verdict::proved);
-  for (const PassNote& note : report.passes) CHECK(!note.text.starts_with("left out"));
+  CHECK(report.text().find("left out") == std::string::npos);
   return report;
 }
 

@@ -66,6 +66,21 @@ Term and_constant(Term a, Int mask) {
   return result;
 }
 
+bool is_power_of_two(Term a) {
+  const Linear sum(a);
+  if (sum.constant != 0 || sum.parts.size() != 1) return false;
+  const auto [part, factor] = sum.parts[0];
+  return part->kind == Kind::power && factor > 0 && (factor & (factor - 1)) == 0;
+}
+
+/// The masks `p - 1`, `p` and `-p`, for a power of two that is known only at run time.
+std::optional<Term> and_by_power(Term a, Term mask) {
+  if (is_power_of_two(mask + 1)) return residue(a, mask + 1);
+  if (is_power_of_two(mask)) return choice(equal(residue(quotient(a, mask), 2), 1), mask, 0);
+  if (is_power_of_two(-mask)) return a - residue(a, -mask);
+  return std::nullopt;
+}
+
 bool is_simple_mask(Term a, Int mask) {
   int edges = 0;
   for (Int rest = mask ^ (mask >> 1); rest != 0; rest &= rest - 1) ++edges;
@@ -170,6 +185,10 @@ Term bitwise(Kind kind, Term a, Term b) {
   if ((possible_bits(a) & possible_bits(b)) == 0) return from_and(0);
   if (kind == Kind::bit_and && b.value() && is_simple_mask(a, *b.value())) {
     return and_constant(a, *b.value());
+  }
+  for (const auto& [value, mask] : {std::pair(a, b), std::pair(b, a)}) {
+    if (const auto masked = kind == Kind::bit_and ? and_by_power(value, mask) : std::nullopt)
+      return *masked;
   }
   // `or` and `xor` stay whole even by a constant, as their ranges are tighter than their sums'.
   return Pool::intern({.kind = kind,

@@ -10,7 +10,9 @@ namespace {
 constexpr Int table_limit = 65;
 constexpr std::size_t cofactor_limit = 10;
 constexpr std::size_t xor_limit = 8;
+constexpr std::size_t mask_limit = 16;
 constexpr std::size_t scaled_limit = 12;
+constexpr std::size_t compared_product_limit = 8;
 constexpr int product_rounds = 3;
 
 /// The exact value for each value of the one small unknown that it depends on.
@@ -87,13 +89,14 @@ Term primitive_part(Term polynomial) {
 }
 
 /// `q >= t` gives `q w >= t w`, for the thresholds that separate rows.
-void add_monotonicity(Term w, Term q, Terms& lemmas) {
+void add_monotonicity(Term w, Term q, bool must_fit, Terms& lemmas) {
   const Term product = q * w;
   const Term grows = at_most(0, w);
   for (const Int t : {Int{-1}, Int{0}, Int{1}}) {
     lemmas.push_back(!grows || !at_most(t, q) || at_most(w * t, product));
     lemmas.push_back(!grows || !at_most(q, t) || at_most(product, w * t));
   }
+  if (!must_fit) return;
   // A ragged edge overshoots by a few rows, which must not count as overflow.
   for (const Int t : {two_to(7), two_to(20)}) {
     lemmas.push_back(!grows || !at_most(q, t) || at_most(product, w * t));
@@ -101,7 +104,7 @@ void add_monotonicity(Term w, Term q, Terms& lemmas) {
   }
 }
 
-void add_product_lemmas(Terms polynomials, Terms& lemmas) {
+void add_product_lemmas(Terms polynomials, bool must_fit, Terms& lemmas) {
   std::map<Term, Terms> cofactors;
   std::set<std::pair<Term, Term>> done;
   for (int round = 0; round < product_rounds; ++round) {
@@ -109,7 +112,7 @@ void add_product_lemmas(Terms polynomials, Terms& lemmas) {
     const auto relate = [&](Term w, Term difference) {
       const Term q = primitive_part(difference);
       if (q.value() || !done.emplace(w, q).second) return;
-      add_monotonicity(w, q, lemmas);
+      add_monotonicity(w, q, must_fit, lemmas);
       differences.push_back(q);
     };
     for (const Term polynomial : polynomials) {
@@ -125,6 +128,25 @@ void add_product_lemmas(Terms polynomials, Terms& lemmas) {
       }
     }
     polynomials = differences;
+  }
+}
+
+/// Where `n & (n - 1)` is required to be zero, `n` is a power of two, and masks with it divide.
+void add_mask_lemmas(const Terms& ands, Terms& lemmas) {
+  for (const Term test : ands) {
+    const Term n = maximum(test->operands[0], test->operands[1]);
+    if (test->operands[0] + test->operands[1] != 2 * n - 1) continue;
+    const Term is_power = at_most(1, n) && equal(test, 0);
+    for (const Term masked : ands) {
+      for (const int side : {0, 1}) {
+        const Term a = masked->operands[side];
+        const Term mask = masked->operands[1 - side];
+        if (masked == test || (mask != n && mask != n - 1)) continue;
+        const Term value =
+            mask == n ? choice(equal(residue(quotient(a, n), 2), 1), n, 0) : residue(a, n);
+        lemmas.push_back(!is_power || equal(masked, value));
+      }
+    }
   }
 }
 
@@ -164,20 +186,31 @@ Term definition_of(Term operation) {
   }
 }
 
-Terms lemmas_for(const Terms& subterms) {
-  Terms polynomials;
-  Terms products;
+Terms bit_lemmas(const Terms& subterms) {
+  Terms ands;
   Terms xors;
   for (const Term term : subterms) {
-    if (term->kind == Kind::sum) polynomials.push_back(term);
-    if (term->kind == Kind::product) products.push_back(term);
+    if (term->kind == Kind::bit_and && ands.size() < mask_limit) ands.push_back(term);
     if (term->kind == Kind::bit_xor) xors.push_back(term);
   }
   Terms lemmas;
+  add_mask_lemmas(ands, lemmas);
   add_xor_lemmas(xors, lemmas);
+  return lemmas;
+}
+
+Terms product_lemmas(const Terms& subterms) {
+  Terms polynomials;
+  Terms products;
+  for (const Term term : subterms) {
+    if (term->kind == Kind::sum) polynomials.push_back(term);
+    if (term->kind == Kind::product) products.push_back(term);
+  }
+  Terms lemmas;
   if (products.empty()) return lemmas;
   polynomials.insert(polynomials.end(), products.begin(), products.end());
-  add_product_lemmas(polynomials, lemmas);
+  add_product_lemmas(polynomials, std::any_of(subterms.begin(), subterms.end(), is_about_widths),
+                     lemmas);
   return lemmas;
 }
 
@@ -203,6 +236,32 @@ Terms scaled_inequalities(const Terms& conditions, const Terms& subterms) {
         continue;
       lemmas.push_back(condition->kind == Kind::is_zero ? equal(slack * w, 0)
                                                         : below(w, 0) || at_most(0, slack * w));
+    }
+  }
+  return lemmas;
+}
+
+Terms product_comparisons(const Terms& conditions) {
+  Terms products;
+  Seen seen;
+  for_each_subterm(all(conditions), seen, [&](Term term) {
+    if (factors_of(term).size() == 2 && products.size() < compared_product_limit)
+      products.push_back(term);
+  });
+  Terms lemmas;
+  for (const Term lesser : products) {
+    for (const Term greater : products) {
+      const Terms& a = lesser->operands;
+      const Terms& b = greater->operands;
+      if (std::find_first_of(a.begin(), a.end(), b.begin(), b.end()) != a.end()) continue;
+      for (const Int scale : {Int{1}, two_to(10)}) {
+        const auto is_below = [&](Term x, Term y) {
+          return at_most(0, x) && at_most(x, y * scale);
+        };
+        const Term dominated = (is_below(a[0], b[0]) && is_below(a[1], b[1])) ||
+                               (is_below(a[0], b[1]) && is_below(a[1], b[0]));
+        lemmas.push_back(!dominated || at_most(lesser, greater * (scale * scale)));
+      }
     }
   }
   return lemmas;

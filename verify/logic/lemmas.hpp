@@ -11,12 +11,18 @@ namespace phasecl::logic {
 /// What ties an operation to its operands.
 Term definition_of(Term operation);
 
-/// Monotonicity of the products among `subterms`, and injectivity of their xors.
-Terms lemmas_for(const Terms& subterms);
+/// That the xors among `subterms` can be undone, and what their masks by a power of two are.
+Terms bit_lemmas(const Terms& subterms);
+
+/// That the products among `subterms` grow with their factors.
+Terms product_lemmas(const Terms& subterms);
 
 /// The linear ones among `conditions`, times the factors by which their parts are multiplied. These
 /// bring in new products, so they are a second resort.
 Terms scaled_inequalities(const Terms& conditions, const Terms& subterms);
+
+/// That a product of smaller factors is smaller. These too are a second resort.
+Terms product_comparisons(const Terms& conditions);
 
 /// What `operation` is where an operand has the value that it has in `operand_values`.
 Term pinned(Term operation, std::span<const Int> operand_values);

@@ -8,7 +8,7 @@ namespace phasecl::logic {
 namespace {
 
 // After this many questions have used up the full budget, the rest get the small one.
-constexpr int hard_question_limit = 4;
+constexpr int hard_question_limit = 2;
 constexpr int shrinking_rounds = 16;
 constexpr Int linear_row_limit = 1 << 10;
 constexpr Int row_limit = 1 << 18;
@@ -51,19 +51,31 @@ Answer Solver::check(const Theory& theory, Term formula, Budget budget) {
   if (!is_new) return answer;
   answer = by_enumeration(whole);
   if (answer != Answer::undecided) return answer;
+  return answer = by_z3(conditions, budget);
+}
+
+Answer Solver::by_z3(const Terms& conditions, Budget budget) {
   Search quick(translator(), conditions, Budget::optional, Arithmetic::older);
-  answer = quick.run();
-  if (budget == Budget::optional || hard_questions_ >= hard_question_limit) return answer;
-  if (answer == Answer::possible && !quick.is_exact()) {
-    Terms wider = scaled_inequalities(conditions, quick.subterms());
-    if (wider.empty()) return answer;
-    wider.insert(wider.begin(), conditions.begin(), conditions.end());
-    const Answer second = Search(translator(), wider, Budget::optional, Arithmetic::older).run();
-    return answer = second == Answer::impossible ? second : answer;
+  Answer answer = quick.run();
+  const bool is_settled =
+      answer == Answer::impossible || (answer == Answer::possible && quick.is_exact());
+  if (is_settled || budget == Budget::optional || hard_questions_ >= hard_question_limit)
+    return answer;
+
+  const auto retry = [&](const Terms& formulas, Budget steps, Arithmetic arithmetic) {
+    return Search(translator(), formulas, steps, arithmetic).run();
+  };
+  if (answer == Answer::undecided) answer = retry(conditions, Budget::optional, Arithmetic::newer);
+  Terms wider = conditions;
+  for (const Term lemma : scaled_inequalities(conditions, quick.subterms())) wider.push_back(lemma);
+  for (const Term lemma : product_comparisons(conditions)) wider.push_back(lemma);
+  for (const Arithmetic arithmetic : {Arithmetic::older, Arithmetic::newer}) {
+    if (answer == Answer::impossible || wider.size() == conditions.size()) break;
+    const Answer with_more_lemmas = retry(wider, Budget::optional, arithmetic);
+    if (with_more_lemmas != Answer::undecided) return with_more_lemmas;
   }
-  for (const Arithmetic arithmetic : {Arithmetic::newer, Arithmetic::older}) {
-    if (answer == Answer::undecided)
-      answer = Search(translator(), conditions, budget, arithmetic).run();
+  for (const Arithmetic arithmetic : {Arithmetic::older, Arithmetic::newer}) {
+    if (answer == Answer::undecided) answer = retry(conditions, budget, arithmetic);
   }
   if (answer == Answer::undecided) ++hard_questions_;
   return answer;

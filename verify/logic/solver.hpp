@@ -49,6 +49,7 @@ class Solver {
 
  private:
   Translator& translator();
+  Answer by_z3(const Terms& conditions, Budget budget);
 
   Pool pool_;
   std::unique_ptr<Translator> translator_;

@@ -145,6 +145,9 @@ struct Linear {
   Int common_factor() const;  // of the parts; 0 if there are none
 };
 
+/// Whether the term itself has a constant as large as the ends of the integer types.
+inline bool is_about_widths(Term term) { return magnitude(term->constant) >= two_to(24); }
+
 Terms factors_of(Term term);
 Terms conjuncts_of(Term condition);
 

@@ -62,6 +62,8 @@ Terms Theory::complete(Term formula, bool with_all_assumptions) const {
   std::set<Term> unknowns;
   Seen seen;
   Terms paired;
+  bool has_product = false;
+  bool has_width = false;
   bool has_limits = false;
   const auto add = [&](Term fact) {
     if (!fact.is_true()) conditions.push_back(fact);
@@ -75,7 +77,9 @@ Terms Theory::complete(Term formula, bool with_all_assumptions) const {
         paired.push_back(term);
       }
     }
-    if (term->kind == Kind::product && !std::exchange(has_limits, true)) {
+    has_product = has_product || term->kind == Kind::product;
+    has_width = has_width || is_about_widths(term);
+    if (((has_product && has_width) || with_all_assumptions) && !std::exchange(has_limits, true)) {
       for (const Term limit : limits_) unused.push_back({limit, unknowns_of({limit})});
     }
   };

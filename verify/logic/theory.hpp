@@ -22,7 +22,7 @@ class Theory {
   /// their twins.
   void state(Term first, Term second, Term fact);
 
-  /// A condition on the arguments. A limit is one that only nonlinear questions need.
+  /// A condition on the arguments. A limit is one that matters only to whether a product fits.
   void assume(Term condition);
   void assume_limit(Term condition) { limits_.push_back(condition); }
 

@@ -114,7 +114,8 @@ Search::Search(Translator& z3, const Terms& conditions, Budget budget, Arithmeti
       steps_left_(static_cast<unsigned>(budget)) {
   solver_.set("arith.solver", static_cast<unsigned>(arithmetic));
   add(conditions);
-  add(lemmas_for(subterms_));
+  add(bit_lemmas(subterms_));
+  add(product_lemmas(subterms_));
 }
 
 void Search::add(const Terms& conditions) {

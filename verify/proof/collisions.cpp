@@ -4,6 +4,7 @@
 #include <set>
 #include <tuple>
 
+#include "verify/logic/enumerate.hpp"
 #include "verify/proof/footprints.hpp"
 
 namespace phasecl::verifier {
@@ -55,11 +56,8 @@ class CollisionSearch {
         seconds_(sorted_by_shape(seconds)),
         visit_(visit) {
     rename(meeting);
-    // Groups have no one number that is linear, so `relation_` tells them apart.
-    const Term owner =
-        by_group_ ? 0
-                  : quotient(summary.flat_item,
-                             meeting.between == Meeting::Between::items ? 1 : subgroup_size);
+    // Groups that have no numbers are told apart by `relation_` alone.
+    const Term owner = owner_for(meeting.between);
     const auto spans_of = [&](const Access& access) {
       return meeting.at_any_address ? std::vector<Span>() : access.spans;
     };
@@ -68,7 +66,7 @@ class CollisionSearch {
     }
     for (const Access* access : seconds_) {
       Footprint print{to_second_(access->path.guard && meeting.arriving) && to_second_.in_range(),
-                      spans_of(*access), by_group_ ? 1 : to_second_(owner)};
+                      spans_of(*access), by_group_ && owner.value() ? 1 : to_second_(owner)};
       for (Span& span : print.spans) span.start = to_second_(span.start);
       second_prints_.push_back(print);
     }
@@ -102,7 +100,18 @@ class CollisionSearch {
     return summary_.solver.check(summary_.theory, formula, budget);
   }
 
-  Tally tally_of(Footprints a, Footprints b) const { return by_group_ ? Tally{} : tally(a, b); }
+  /// A number for the item, sub-group or group, which is a constant if there are too many groups.
+  Term owner_for(Meeting::Between between) const {
+    if (!by_group_)
+      return quotient(summary_.flat_item, between == Meeting::Between::items ? 1 : subgroup_size);
+    Term number = 0;
+    for (const Term id : summary_.group) number = number * id->range.size() + id;
+    return determined_by(number, small_unknowns({number})) ? number : 0;
+  }
+
+  Tally tally_of(Footprints a, Footprints b) const {
+    return a[0].owner.value() ? Tally{} : tally(a, b);
+  }
 
   bool compare(const Footprint& a, const Footprint& b) {
     const Term formula = overlap(a, b) && relation_;

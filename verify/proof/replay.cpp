@@ -48,6 +48,7 @@ class Replayer {
 
   std::optional<Replay> run() {
     std::optional<Replay> seen = replay_where(suspect_.hint);
+    if (suspect_.answer == Answer::undecided) return seen;
     if (!seen) seen = replay_where(1);
     return seen ? seen : replay_where(roomy_inputs());
   }
