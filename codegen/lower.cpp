@@ -58,12 +58,13 @@ class Lowering {
     }
     advance("place_barriers", place_barriers(current_->summary, target_));
     recheck();
+    report_.local_bytes = local_bytes(current_->kernel);
 
     ir::Kernel kernel = target_ == Target::cpu
                             ? checked_loop_form()
                             : shown("choose_widths", choose_widths(current_->kernel, solver_));
     report_.barriers = barriers_in(kernel);
-    report_.local_bytes = target_ == Target::cpu ? 0 : local_bytes(kernel);
+
     return {report_, std::move(kernel)};
   }
 

@@ -211,7 +211,12 @@ class ExpressionText {
     const Binding tighter = is_bitwise                             ? Binding::prefix
                             : sign.binding <= Binding::logical_and ? Binding::equality
                                                                    : Binding(int(sign.binding) + 1);
-    const Text left = of(node.operands[is_turned ? 1 : 0]);
+    // Without an Index on either side, the user's `w * h` would wrap.
+    const Expr& first = node.operands[is_turned ? 1 : 0];
+    const auto is_data = [](const Expr& e) { return e->op == Op::cast || e->op == Op::constant; };
+    const bool needs_cast =
+        is_index(node.type.scalar) && first->op == Op::cast && is_data(node.operands[1]);
+    const Text left = needs_cast ? function("cast<Index>", *first) : of(first);
     const bool chains = left.binding == sign.binding;
     return {fmt::format("{} {} {}", chains ? left.text : left.within(tighter), sign.text,
                         of(node.operands[is_turned ? 0 : 1]).within(tighter)),

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "ir/walk.hpp"
-#include "verify/summary/summary.hpp"
+#include "verify/summary/claims.hpp"
 
 namespace phasecl::codegen {
 namespace {
@@ -17,10 +17,13 @@ class Widths {
  public:
   Widths(ir::Kernel& kernel, logic::Solver& solver) : kernel_(kernel) {
     const verifier::Summary summary = summarise(kernel, solver, verifier::Launches::small);
+    verifier::Claims claims(summary);
+    for (const verifier::Obligation& obligation : summary.obligations)
+      claims.expect(obligation.path.guard, obligation.goal);
     for (const verifier::Obligation& obligation : summary.obligations) {
       const Cause cause = obligation.cause;
       if (cause != Cause::value && cause != Cause::shift_count && cause != Cause::counter) continue;
-      if (summary.proves(obligation.path.guard, obligation.goal, logic::Budget::optional)) continue;
+      if (claims.holds(obligation.path.guard, obligation.goal)) continue;
       if (cause == Cause::counter) {
         widen(obligation.stmt->as<ir::For>()->counter);
       } else {

@@ -9,31 +9,38 @@
 #include "ir/print.hpp"
 #include "ir/walk.hpp"
 #include "verify/logic/enumerate.hpp"
+#include "verify/summary/claims.hpp"
 
 namespace phasecl::codegen {
 namespace {
 
 constexpr std::size_t named_guard_limit = 4;
+constexpr int questioned_guard_limit = 1000;
 
-bool always_passes(const verifier::Summary& summary, logic::Term guard, logic::Term holds) {
+bool always_passes(verifier::Claims& claims, logic::Term guard, logic::Term holds) {
   // A test of ids and small counters alone is settled by trying them, without z3.
   const auto is_small = [](logic::Term term) {
     return determined_by(term, logic::small_unknowns({term}));
   };
   logic::Terms known = conjuncts_of(guard);
   if (is_small(holds)) std::erase_if(known, std::not_fn(is_small));
-  return summary.proves(all(known), holds, logic::Budget::optional);
+  return claims.holds(all(known), holds);
 }
 
 /// The comparisons whose every evaluation has one outcome.
 std::unordered_map<const ir::Node*, bool> settled_tests(const verifier::Summary& summary) {
   std::unordered_map<const ir::Node*, std::optional<bool>> outcomes;
+  verifier::Claims claims(summary);
+  for (const verifier::Test& test : summary.tests) claims.expect(test.guard, test.holds);
+  int questions = 0;
   for (const auto& [node, guard, holds] : summary.tests) {
     if (guard.is_false()) continue;
     // A guard is there to pass, so only its normal form is asked whether it never does.
     const bool guess = !holds.is_false();
     std::optional<bool>& outcome = outcomes.try_emplace(node, guess).first->second;
-    if (outcome != guess || (guess && !always_passes(summary, guard, holds))) outcome.reset();
+    const bool is_settled = holds.value() || (++questions <= questioned_guard_limit &&
+                                              always_passes(claims, guard, holds));
+    if (outcome != guess || !is_settled) outcome.reset();
   }
   std::unordered_map<const ir::Node*, bool> settled;
   for (const auto& [node, outcome] : outcomes) {

@@ -140,7 +140,8 @@ class Interpreter {
 
   void spend(std::int64_t steps) {
     steps_left_ -= steps;
-    if (steps_left_ < 0) throw Stop{Outcome::End::out_of_steps};
+    if (steps_left_ < 0 || machine_.faults.size() > launch_.fault_limit)
+      throw Stop{Outcome::End::out_of_steps};
   }
 
   template <class Action>

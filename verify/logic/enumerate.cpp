@@ -148,7 +148,7 @@ Int combinations(const Terms& unknowns) {
 }
 
 bool determined_by(Term term, const Terms& unknowns) {
-  return all_subterms({term}, [&](Term part) {
+  return !term->has_functions && all_subterms({term}, [&](Term part) {
     return part->kind != Kind::apply ||
            std::find(unknowns.begin(), unknowns.end(), part) != unknowns.end();
   });

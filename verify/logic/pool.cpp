@@ -53,6 +53,7 @@ Term Pool::intern(Node node) {
   for (const Term operand : node.operands) {
     node.depth = std::max(node.depth, operand->depth + 1);
     node.unknown_bits |= operand->unknown_bits;
+    node.has_functions = node.has_functions || operand->has_functions || node.kind == Kind::apply;
   }
   if (node.kind == Kind::apply && node.operands.empty()) {
     node.unknown_bits = std::uint64_t{1} << (static_cast<unsigned>(node.function) % 64);

@@ -72,6 +72,7 @@ struct Node {
   // The pool fills these in.
   int serial = 0;
   int depth = 0;
+  bool has_functions = false;      // it holds an `apply` with operands
   std::uint64_t unknown_bits = 0;  // a bit for each unknown below, shared among many
 };
 

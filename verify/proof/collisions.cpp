@@ -142,13 +142,8 @@ class CollisionSearch {
   }
 
   bool are_apart(Footprints a, Footprints b) const {
-    const std::optional<Footprint> around_a = envelope(a, 0);
-    const std::optional<Footprint> around_b = around_a ? envelope(b, 1) : std::nullopt;
-    if (around_b &&
-        check(overlap(*around_a, *around_b) && relation_, Budget::optional) == Answer::impossible) {
-      return true;
-    }
-    return tally_of(a, b).is_apart;
+    const Term meet = overlap(envelope(a, 0), envelope(b, 1)) && relation_;
+    return check(meet, Budget::optional) == Answer::impossible || tally_of(a, b).is_apart;
   }
 
   bool search(Footprints a, Footprints b) {

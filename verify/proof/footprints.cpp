@@ -28,6 +28,43 @@ Terms small_unknowns_of(Footprints footprints) {
   return small_unknowns(terms);
 }
 
+/// `starts[0] + direction * selector`, if that reaches them all.
+std::optional<Term> line_through(const Terms& starts, int selector) {
+  Term direction = 0;
+  Range multiples{0, 0};
+  Int stride = 0;
+  for (const Term start : starts) {
+    Linear offset(start - starts[0]);
+    const Int lead = offset.parts.empty() ? offset.constant : offset.parts[0].second;
+    if (lead == 0) continue;
+    const Int multiple = gcd(offset.common_factor(), offset.constant) * (lead < 0 ? -1 : 1);
+    offset.constant /= multiple;
+    for (auto& [part, factor] : offset.parts) factor /= multiple;
+    if (stride != 0 && offset.term() != direction) return std::nullopt;
+    direction = offset.term();
+    multiples = hull(multiples, {multiple, multiple});
+    stride = gcd(stride, multiple);
+  }
+  if (stride == 0) return starts[0];
+  return starts[0] +
+         direction * stride * apply(selector, {multiples.low / stride, multiples.high / stride});
+}
+
+/// The parts that they all have, plus anything in the range of the rest.
+Term box_around(const Terms& starts, int selector) {
+  Linear common(starts[0]);
+  for (const Term start : starts) {
+    const Linear own(start);
+    std::erase_if(common.parts, [&](const auto& part) {
+      return std::count(own.parts.begin(), own.parts.end(), part) == 0;
+    });
+  }
+  const Term base = common.term();
+  Range rest = (starts[0] - base)->range;
+  for (const Term start : starts) rest = hull(rest, (start - base)->range);
+  return base + apply(selector, rest);
+}
+
 /// The part of a subscript that the small unknowns do not determine.
 Term symbolic_part(Term subscript) {
   Linear rest;
@@ -144,7 +181,7 @@ Term overlap(const Footprint& a, const Footprint& b) {
   return all(conditions);
 }
 
-std::optional<Footprint> envelope(Footprints footprints, int side) {
+Footprint envelope(Footprints footprints, int side) {
   Footprint whole = footprints[0];
   Terms common = conjuncts_of(whole.guard);
   for (const Footprint& footprint : footprints) {
@@ -155,27 +192,14 @@ std::optional<Footprint> envelope(Footprints footprints, int side) {
   }
   whole.guard = all(common);
   for (std::size_t axis = 0; axis < whole.spans.size(); ++axis) {
-    Span& span = whole.spans[axis];
-    Term direction = 0;
-    Range multiples{0, 0};
-    Int stride = 0;
+    Terms starts;
     for (const Footprint& footprint : footprints) {
-      span.length = std::max(span.length, footprint.spans[axis].length);
-      Linear offset(footprint.spans[axis].start - span.start);
-      const Int lead = offset.parts.empty() ? offset.constant : offset.parts[0].second;
-      if (lead == 0) continue;
-      const Int multiple = gcd(offset.common_factor(), offset.constant) * (lead < 0 ? -1 : 1);
-      offset.constant /= multiple;
-      for (auto& [part, factor] : offset.parts) factor /= multiple;
-      if (stride != 0 && offset.term() != direction) return std::nullopt;
-      direction = offset.term();
-      multiples = hull(multiples, {multiple, multiple});
-      stride = gcd(stride, multiple);
+      starts.push_back(footprint.spans[axis].start);
+      whole.spans[axis].length = std::max(whole.spans[axis].length, footprint.spans[axis].length);
     }
-    if (stride == 0) continue;
-    const Term selector = apply(first_selector + 2 * static_cast<int>(axis) + side,
-                                {multiples.low / stride, multiples.high / stride});
-    span.start = span.start + direction * stride * selector;
+    const int selector = first_selector + 2 * static_cast<int>(axis) + side;
+    const std::optional<Term> line = line_through(starts, selector);
+    whole.spans[axis].start = line ? *line : box_around(starts, selector);
   }
   return whole;
 }

@@ -18,8 +18,8 @@ using Footprints = std::span<const Footprint>;
 
 Term overlap(const Footprint& a, const Footprint& b);
 
-/// One footprint that covers them all, if on each axis they lie along a line. `side` is 0 or 1.
-std::optional<Footprint> envelope(Footprints footprints, int side);
+/// One footprint that covers them all. `side` is 0 for the first item's, 1 for the second's.
+Footprint envelope(Footprints footprints, int side);
 
 struct Tally {
   bool is_apart = false;

@@ -10,7 +10,7 @@ using namespace logic;
 
 namespace {
 
-constexpr int repeat_limit = 200;  // collisions on lines that are already reported
+constexpr int repeat_limit = 50;  // collisions on lines that are already reported
 
 class RaceCheck {
  public:

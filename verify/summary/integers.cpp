@@ -1,5 +1,5 @@
 // Integer arithmetic: exact for Index, wrapped for the data types.
-#include "verify/logic/enumerate.hpp"
+
 #include "verify/summary/executor.hpp"
 
 namespace phasecl::verifier {
@@ -12,8 +12,8 @@ Term Executor::wrapped(Term a, ir::Scalar type) const {
   const Range range = range_of(type);
   if (ir::is_index(type) || range.contains(a->range) || range.contains(range_here(a))) return a;
   // A wrap that is ruled out now need not burden every later question about this subscript.
-  const bool is_of_ids_and_sizes = determined_by(a, unknowns_of({a}));
-  if (is_recording_ && is_of_ids_and_sizes && range.size() >= two_to(32) &&
+
+  if (is_recording_ && !a->has_functions && range.size() >= two_to(32) &&
       summary_.proves(path_.guard, within(a, range), Budget::optional)) {
     return a;
   }
