@@ -106,6 +106,15 @@ TEST_CASE("a function's host values are read again at each call") {
   CHECK(y.read() == std::vector<float>{3.5, 2.5, 3.5});
 }
 
+TEST_CASE("an operator that may fault is refused at every call") {
+  const auto queue = default_queue();
+  const Buffer<unsigned> x(queue, std::vector(200'000, 1U));
+  const auto divide = [](auto a, auto b) { return a / b; };
+  for (int call = 0; call < 2; ++call) {
+    CHECK_THROWS_AS(inclusive_scan(queue, x, x, 1, divide), ProofError);
+  }
+}
+
 TEST_CASE("histogram replaces the counts") {
   const auto queue = default_queue();
   const Buffer<unsigned> counts(queue, 256);

@@ -22,13 +22,14 @@ void filter(const Runner& run, const Buffer<T>& x, const Buffer<T>& y, const Buf
     launcher(x, y, kept, mail.boxes, mail.stamp);
     return;
   }
+  const auto copy = run.launcher([&] { return copy_tiles_if(keep, tiling); }, variant);
   Buffer<Count> ends;
   if (tiles > 1) {
     ends = run.scratch<Count>(shape(tiles));
     run.launcher([&] { return count_kept(keep, tiling); }, variant)(x, ends);
     scan<true, Count>(run, ends, ends, 0, {}, ScanKind::inclusive);
   }
-  run.launcher([&] { return copy_tiles_if(keep, tiling); }, variant)(x, y, kept, ends);
+  copy(x, y, kept, ends);
 }
 
 }  // namespace algorithms

@@ -3,11 +3,15 @@
 #include <any>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <future>
 #include <limits>
 #include <memory>
 #include <mutex>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include <phasecl/algorithms/workspace.hpp>
 
@@ -31,6 +35,20 @@ class Runner {
   Runner(const cl::CommandQueue& queue, const LaunchOptions& options = {})
       : workspace_(Workspaces::instance().of(queue, options)), lock_(workspace_->mutex) {}
 
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+
+  /// No build outlives its call, and a failed one is tried again by the next.
+  ~Runner() {
+    for (const auto& build : started_) {
+      try {
+        build.second();
+      } catch (...) {
+        workspace_->launchers.erase_if([&](const auto& key) { return key == build.first; });
+      }
+    }
+  }
+
   const cl::CommandQueue& queue() const { return workspace_->queue.get(); }
   Target target() const { return *workspace_->options.form; }
   std::size_t compute_units() const { return workspace_->compute_units; }
@@ -40,13 +58,23 @@ class Runner {
   /// keep them running; OpenCL promises neither.
   bool groups_may_wait() const { return target() == Target::nvidia; }
 
-  /// The kernel `make()`, proved and built. It is made again only for another `variant`, which must
-  /// tell apart all kernels that the lambda can give on this device.
+  /// A function that launches the kernel `make()`. The kernel is made again only for another
+  /// `variant`, which must tell apart all that the lambda can give on this device. It is proved and
+  /// built on a thread of its own, so the kernels that a call asks for early get ready side by
+  /// side.
   template <std::invocable Make>
   auto launcher(const Make& make, const std::string& variant = {}) const {
-    const auto build = [&] { return jit(make(), queue(), workspace_->options); };
-    return std::any_cast<decltype(build())>(
-        workspace_->launchers.find_or({typeid(Make), variant}, build));
+    using Build = std::shared_future<decltype(jit(make(), queue()))>;
+    const Workspace::KernelKey key{typeid(Make), variant};
+    const auto start = [&] {
+      const Build build = std::async(std::launch::async, [this, kernel = make()] {
+        return jit(kernel, queue(), workspace_->options);
+      });
+      started_.emplace_back(key, [build] { build.get(); });
+      return build;
+    };
+    return [build = std::any_cast<Build>(workspace_->launchers.find_or(key, start))](
+               const auto&... arguments) { build.get()(arguments...); };
   }
 
   /// Memory with unknown contents, which is this call's until it ends.
@@ -77,6 +105,7 @@ class Runner {
   std::shared_ptr<Workspace> workspace_;
   std::lock_guard<std::mutex> lock_;
   mutable std::size_t scratch_used_ = 0;
+  mutable std::vector<std::pair<Workspace::KernelKey, std::function<void()>>> started_;
 };
 
 /// Refuses before a first kernel writes, where only a later one would see both buffers.

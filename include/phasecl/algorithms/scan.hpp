@@ -14,9 +14,8 @@ void scan(const Runner& run, const Buffer<T>& x, const Buffer<T>& y, const T& id
           const Operator<T>& op, ScanKind kind) {
   const Tiling tiling = tuning::stream(run.target(), sizeof(T));
   const std::size_t tiles = tiling.count(x.size());
-  const auto launch = [&](const auto& make, const auto&... more) {
-    const auto launcher =
-        run.launcher(make, fingerprint(op) + (kind == ScanKind::inclusive ? 'i' : 'e'));
+  const std::string variant = fingerprint(op) + (kind == ScanKind::inclusive ? 'i' : 'e');
+  const auto launch = [&](const auto& launcher, const auto&... more) {
     if constexpr (InPlace) {
       launcher(x, identity, more...);
     } else {
@@ -25,17 +24,21 @@ void scan(const Runner& run, const Buffer<T>& x, const Buffer<T>& y, const T& id
   };
 
   if (run.groups_may_wait()) {
+    const auto whole =
+        run.launcher([&] { return scan_in_one_pass<InPlace>(op, kind, tiling); }, variant);
     const Mail mail = run.mail(tiles, detail::word_count<T>());
-    launch([&] { return scan_in_one_pass<InPlace>(op, kind, tiling); }, mail.boxes, mail.stamp);
+    launch(whole, mail.boxes, mail.stamp);
     return;
   }
+  const auto each_tile =
+      run.launcher([&] { return scan_tiles<InPlace>(op, kind, tiling); }, variant);
   Buffer<T> carries;
   if (tiles > 1) {
     const Buffer<T> totals = tile_totals(run, x, identity, op);
     carries = InPlace ? totals : run.scratch<T>(shape(tiles));
     scan<InPlace>(run, totals, carries, identity, op, kind);
   }
-  launch([&] { return scan_tiles<InPlace>(op, kind, tiling); }, carries);
+  launch(each_tile, carries);
 }
 
 template <Element T>

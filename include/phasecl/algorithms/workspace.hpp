@@ -44,6 +44,8 @@ class RecentlyUsed {
 
 /// The built kernels and the scratch memory of one queue.
 struct Workspace {
+  using KernelKey = std::pair<std::type_index, std::string>;
+
   Workspace(const cl::CommandQueue& queue, const LaunchOptions& options)
       : queue(queue),
         options{options.target(queue), options.wide},
@@ -56,7 +58,7 @@ struct Workspace {
   const std::size_t float_lanes;
 
   std::mutex mutex;
-  RecentlyUsed<std::pair<std::type_index, std::string>, std::any, 256> launchers;
+  RecentlyUsed<KernelKey, std::any, 256> launchers;
   std::vector<Buffer<std::uint8_t>> scratch;
   Buffer<std::uint64_t> mailboxes;
   std::uint32_t stamp = 0;  // the newest that is in the mailboxes
