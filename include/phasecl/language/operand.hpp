@@ -90,7 +90,7 @@ Term term_of(A&& operand) {
   } else if constexpr (std::integral<T>) {
     return integer_constant(scalar_of<T>(), static_cast<std::int64_t>(operand));
   } else if constexpr (std::floating_point<T>) {
-    return real_constant(scalar_of<T>(), operand);
+    return detail::real_constant(scalar_of<T>(), operand);
   } else {
     std::vector<Term> parts;
     if constexpr (Vector<T>) {
