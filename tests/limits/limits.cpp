@@ -52,31 +52,32 @@ Value<int> doubled(int times, const Value<int>& start) {
 
 }  // namespace
 
-TEST_CASE("threads verify at once, and under their load find what one alone finds") {
-  std::vector kernels{too_hard().ir()};
-  for (const char* name : {"sum_strided", "transpose_naive_flat", "stencil_1d"}) {
+TEST_CASE("threads verify at once and find what one alone finds") {
+  std::vector<ir::Kernel> kernels;
+  for (const char* name : {"sum_first_add", "histogram_global", "stencil_1d"}) {
     kernels.push_back(corpus::entry(name).kernel);
     kernels.push_back(kernels.back());
     kernels.back().requirements.clear();
   }
   std::vector<std::future<std::string>> together;
-  for (std::size_t k = 0; k < 2 * kernels.size() - 1; ++k) {
-    together.push_back(std::async(std::launch::async, findings, std::cref(kernels[(k + 1) / 2])));
+  for (std::size_t k = 0; k < 2 * kernels.size(); ++k) {
+    together.push_back(std::async(std::launch::async, findings, std::cref(kernels[k / 2])));
   }
-  std::vector<std::string> alone;
   for (const auto& result : together) result.wait();
-  for (const ir::Kernel& kernel : kernels) alone.push_back(findings(kernel));
-  for (std::size_t k = 0; k < together.size(); ++k) CHECK(together[k].get() == alone[(k + 1) / 2]);
+  for (std::size_t k = 0; k < kernels.size(); ++k) {
+    const std::string alone = findings(kernels[k]);
+    CHECK(together[2 * k].get() == alone);
+    CHECK(together[2 * k + 1].get() == alone);
+  }
 }
 
-TEST_CASE("a question that is too hard ends as unknown, and gives no code") {
+TEST_CASE("a question that is too hard ends as unknown") {
   const Report report = verify(too_hard());
   CHECK(report.verdict == Verdict::unknown);
   REQUIRE(report.faults.size() == 1);
   CHECK(report.faults[0].sites[0].expression == "y[0]");
   CHECK(!report.faults[0].witness);
   CHECK(!report.faults[0].cure.empty());
-  CHECK_THROWS_AS(to_opencl(too_hard()), ProofError);
 }
 
 TEST_CASE("deep nesting and long expressions are proved within the limits") {

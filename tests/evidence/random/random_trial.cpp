@@ -129,6 +129,15 @@ ir::Kernel random_kernel(Dice& dice, const Plan& plan) {
       .ir();
 }
 
+/// The recorder itself refuses a few slips, such as a constant lane of -1.
+ir::Kernel accepted_kernel(Dice& dice, const Plan& plan) {
+  try {
+    return random_kernel(dice, plan);
+  } catch (const UsageError&) {
+    return random_kernel(dice, plan);
+  }
+}
+
 enum class Data : std::uint8_t { small, zeros, extreme, bits };
 
 int datum(Dice& dice, Data data, const Plan& plan) {
@@ -167,7 +176,7 @@ corpus::Problem random_launch(Dice& dice, const Plan& plan, Size n, Data data) {
 Trial random_trial(std::uint64_t seed) {
   Dice dice(seed);
   const Plan plan(dice);
-  Trial trial{random_kernel(dice, plan), {}, plan.order_matters};
+  Trial trial{accepted_kernel(dice, plan), {}, plan.order_matters};
   const int step = plan.size() <= 8 ? 1 : plan.size() / 2 - 1;
   for (Size n = 0; n <= 3 * plan.size(); n += step) {
     for (const Data data : {Data::small, Data::zeros, Data::extreme, Data::bits, Data::small}) {
