@@ -43,7 +43,8 @@ Proof judged(Summary& summary, const Suspects& suspects) {
     const bool is_new =
         std::none_of(proof.faults.begin(), proof.faults.end(), [&](const Fault& other) {
           return at_same_lines(fault, other) &&
-                 (!seen || other.sites[0].expression == fault.sites[0].expression);
+                 (!seen || (other.sites.front().expression == fault.sites.front().expression &&
+                            other.sites.back().expression == fault.sites.back().expression));
         });
     if (is_new) proof.faults.push_back(std::move(fault));
   }

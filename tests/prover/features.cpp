@@ -126,3 +126,21 @@ TEST_CASE("a read between phases is a read by every item of every group") {
   refuted(FaultKind::bounds,
           tiled(BODY { loop(range(t[0]), [&](auto) { g.once([&] { y[g.id()] = 0; }); }); }));
 }
+
+TEST_CASE("writes of two values are not said to write one") {
+  const Report report = verify(single(BODY {
+    g.phase([&](Item i) {
+      const auto raise = [&] { y[0] = 1; };
+      const auto clear = [&] { y[0] = 0; };
+      when(x[i] < 0, raise, clear);
+    });
+  }));
+  CHECK(report.faults.size() == 3);
+  for (const Fault& fault : report.faults) CHECK(has(fault.cure, "depends on the order"));
+}
+
+TEST_CASE("each racing pair of one line is reported") {
+  const Report report =
+      verify(single(BODY { g.phase([&](Item i) { y[i + 1] = y[i] + y[i + 2]; }); }));
+  CHECK(report.faults.size() == 2);
+}

@@ -10,7 +10,9 @@ using namespace logic;
 
 namespace {
 
-constexpr int repeat_limit = 50;  // collisions on lines that are already reported
+// An unrolled host loop repeats one line's race many times.
+constexpr int races_for_each_line = 4;
+constexpr int repeat_limit = 50;
 
 class RaceCheck {
  public:
@@ -33,13 +35,23 @@ class RaceCheck {
   std::vector<ir::Requirement> limits;
 
  private:
-  /// Gives false if a race between these lines is already known.
+  /// Gives false if enough races between these lines are known.
   bool note(const Collision& collision, FaultKind kind) {
     const Access& a = *collision.first;
     const Access& b = *collision.second;
     const auto lines =
         std::tuple(kind, a.symbol, a.stmt->where.line, a.writes, b.stmt->where.line, b.writes);
-    if (reported_.contains(lines)) return false;
+    if (reported_[lines] >= races_for_each_line) return false;
+    if (const std::optional<Suspect> suspect = suspect_in(collision, kind)) {
+      suspects_.push_back(*suspect);
+      ++reported_[lines];
+    }
+    return true;
+  }
+
+  std::optional<Suspect> suspect_in(const Collision& collision, FaultKind kind) {
+    const Access& a = *collision.first;
+    const Access& b = *collision.second;
     Substitution& second = *collision.to_second;
 
     // Where an access is out of bounds, that is its fault.
@@ -47,11 +59,11 @@ class RaceCheck {
         collision.formula && is_inside(summary_, a) && second(is_inside(summary_, b));
     Answer answer = collision.answer;
     if (answer == Answer::possible) {
-      for (ir::Requirement& limit : limit_counters(summary_, formula))
-        limits.push_back(std::move(limit));
+      for (const ir::Requirement& limit : limit_counters(summary_, formula))
+        limits.push_back(limit);
       const Answer inside = summary_.solver.check(summary_.theory, formula && collision.hint);
       if (inside == Answer::impossible) answer = summary_.solver.check(summary_.theory, formula);
-      if (answer == Answer::impossible) return true;
+      if (answer == Answer::impossible) return std::nullopt;
     }
     Suspect suspect{kind, formula, answer, nullptr, &a, &b, collision.hint};
     if (a.writes && b.writes && a.atomic == nullptr && b.atomic == nullptr &&
@@ -61,15 +73,26 @@ class RaceCheck {
         same.push_back(equal(a.value[k], second(b.value[k])));
       suspect.writes_one_value = summary_.proves(formula, all(same), Budget::optional);
     }
-    suspects_.push_back(suspect);
-    reported_.insert(lines);
-    return true;
+    return suspect;
   }
 
   Summary& summary_;
   Suspects& suspects_;
-  std::set<std::tuple<FaultKind, ir::SymbolId, int, bool, int, bool>> reported_;
+  std::map<std::tuple<FaultKind, ir::SymbolId, int, bool, int, bool>, int> reported_;
 };
+
+/// "All write one value" would mislead of a write that also races with one of another value.
+void note_contested_writes(Suspects& suspects) {
+  std::set<const Access*> contested;
+  for (const Suspect& suspect : suspects) {
+    if (suspect.second == nullptr || suspect.writes_one_value) continue;
+    if (suspect.first->writes && suspect.second->writes)
+      contested.insert({suspect.first, suspect.second});
+  }
+  for (Suspect& suspect : suspects) {
+    if (contested.contains(suspect.first)) suspect.writes_one_value = false;
+  }
+}
 
 }  // namespace
 
@@ -93,6 +116,7 @@ std::vector<ir::Requirement> check_races(Summary& summary, Suspects& suspects) {
   for (const auto& [symbol, accesses] : in_kernel) {
     check.among(accesses, {.between = Meeting::Between::groups}, FaultKind::group_race);
   }
+  note_contested_writes(suspects);
   return check.limits;
 }
 

@@ -53,7 +53,8 @@ inline void encode(Scalar type, Number number, std::byte* bytes) {
 
 inline Numbers decode(const Type& type, const std::byte* bytes) {
   Numbers numbers;
-  for (const Leaf leaf : leaves_of(type)) numbers.push_back(decode(leaf.scalar, bytes + leaf.offset));
+  for (const Leaf leaf : leaves_of(type))
+    numbers.push_back(decode(leaf.scalar, bytes + leaf.offset));
   return numbers;
 }
 
