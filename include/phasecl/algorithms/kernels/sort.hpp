@@ -118,7 +118,7 @@ class DigitMove {
     turn_counts_into_ranks(next, to_global);
     g_.phase([&](Item i) {
       loop(range(tile_.per_item), [&](auto k) {
-        const auto first = next(i / subgroup_size, digit_of(held[k]));
+        const auto first = next(i / subgroup_size, KeyOrder<K>::digit_again(held[k], shift_));
         const auto at =
             let("at", min(first + (ranks[k / 2] >> half(k) & 0xffffU), tile_.size() - 1));
         scatter(keys[at], held[k]);

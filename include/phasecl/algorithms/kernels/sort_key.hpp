@@ -38,6 +38,13 @@ struct KeyOrder {
     return cast<unsigned>(rotate(rank(key), cast<Bits>(0U - shift))) & (digit_values - 1U);
   }
 
+  /// `digit`, spelled so that a compiler works it out anew. It would otherwise keep each key's
+  /// digit in a register from the first use, and fewer groups would fit on a compute unit.
+  static Value<unsigned> digit_again(const Value<K>& key, const Value<unsigned>& shift) {
+    constexpr unsigned rest = top + 1 - digit_bits;
+    return cast<unsigned>(rotate(rank(key), cast<Bits>(rest - shift)) >> rest);
+  }
+
   /// The key of the highest rank.
   static Value<K> last() {
     if constexpr (std::floating_point<K>) return as<K>(Value<Bits>(~(signed_nans() - 1)));
