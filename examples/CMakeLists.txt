@@ -7,7 +7,6 @@ if(NOT TARGET phasecl::phasecl)
 endif()
 
 # All programs land in one folder. Those with no jit need only an OpenCL driver to run.
-# only an OpenCL driver to run.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
 
 add_subdirectory(01_block_sum)

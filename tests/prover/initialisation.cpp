@@ -89,3 +89,16 @@ TEST_CASE("writers are found through rotations, both arms, earlier trips and rag
     });
   }));
 }
+
+TEST_CASE("fill reaches every cell of a buffer that is too large to mark") {
+  for (const int size : {1, 48}) {
+    proved(kernel("filled", out<int>("y"), [&](Group& g, auto y) {
+      g.launch(groups(1), items(size));
+      g.require(y.size() == 700);
+      auto flat = g.local<int>("flat", 700, 7001, fill(0));
+      auto deep = g.local<int>("deep", 700, 9, 777, fill(0));
+      g.once(
+          [&] { loop(range(700), [&](auto k) { y[k] = flat(k, 10 * k) + deep(k, k % 9, k); }); });
+    }));
+  }
+}

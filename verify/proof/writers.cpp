@@ -59,6 +59,21 @@ bool solve(Term subscript, Term target, const Terms& free, Guess& guess) {
   return true;
 }
 
+/// For `b(k / width, k % width)`: solves `k` = the cell's row-major number.
+bool solve_flattened(const ir::Symbol& array, const Access& write, const Terms& cell,
+                     const Terms& free, Guess& guess) {
+  const Int row = array.size() / array.extents[0];
+  Term number = write.spans[0].start * row;
+  for (const auto& [part, factor] : Linear(write.spans[0].start).parts) {
+    if (part->kind == Kind::quotient && part->operands[1].value() == row) {
+      number = number + (part->operands[0] - part * row) * factor;
+    }
+  }
+  Term target = 0;
+  for (int axis = 0; axis < array.rank; ++axis) target = target * array.extents[axis] + cell[axis];
+  return solve(number, target, free, guess);
+}
+
 }  // namespace
 
 Term surely_happens(const Access& write, std::size_t known_loops) {
@@ -122,6 +137,10 @@ Term has_written(const Summary& summary, const Access& write, const Access& read
     const bool only_by_trip =
         in_earlier_trip && unknowns_of({start}) == Terms{carried} && !are_linear({start});
     is_solved = (only_by_trip || solve(start, cell[axis], free, solved)) && is_solved;
+  }
+  if (Guess whole; !is_solved && solve_flattened(summary.kernel.symbols[write.symbol], write, cell,
+                                                 free, whole)) {
+    try_with(whole, like_reader);
   }
   for (const Guess& fallback : {like_reader, last_passing, Guess{}}) try_with(solved, fallback);
   if (is_solved) return any(cases);
