@@ -5,6 +5,7 @@
 
 #include "tests/benchmarks/harness/harness.hpp"
 #include "tests/benchmarks/kernels/peers.hpp"
+#include "tests/benchmarks/kernels/with_group_operations.hpp"
 
 namespace {
 
@@ -55,8 +56,10 @@ class Race {
     contenders_.push_back({run, [this] { reset_updated(); }});
   }
 
-  void enter(const LaunchOptions& options) {
-    enter([launcher = corpus::build(queue_, kernel_, options), arguments = operands_.arguments()] {
+  void enter(const LaunchOptions& options) { enter(kernel_, options); }
+
+  void enter(const ir::Kernel& kernel, const LaunchOptions& options) {
+    enter([launcher = corpus::build(queue_, kernel, options), arguments = operands_.arguments()] {
       launcher.launch(arguments);
     });
   }
@@ -116,6 +119,19 @@ void against_peers(const cl::CommandQueue& queue, bool is_cpu, const bench::Opti
     tables.row(row);
   }
   summarise(tables, speedups);
+
+  tables.start("group operations against the same peers",
+               {"kernel", "by hand ms", "phasecl ms", "speedup"});
+  for (const auto& [peer, ours] : {std::pair("sum_sequential", bench::sum_by_group_reduce()),
+                                   std::pair("scan_hillis_steele", bench::scan_by_group_scan())}) {
+    if (!options.wants("peers/" + ours.name())) continue;
+    const corpus::Entry& entry = corpus::entry(peer);
+    Race race(queue, entry, scaled(is_cpu ? 24 : 26, options));
+    race.enter(peers.launch_of(entry.kernel, race.operands()));
+    race.enter(ours.ir(), LaunchOptions{});
+    const std::vector<double> times = race.times(options.seconds);
+    tables.row({ours.name(), times[0] * 1e3, times[1] * 1e3, times[0] / times[1]});
+  }
 }
 
 void against_barrier_form(const cl::CommandQueue& queue, const bench::Options& options,
