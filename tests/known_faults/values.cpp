@@ -117,10 +117,9 @@ TEST_CASE("a strided counter wraps on its last step") {
   for (const AnyKernel& pattern : {stride_with_counter<int>(), stride_with_counter<short>()}) {
     const Report report = verify(pattern);
     INFO(report.text());
-    CHECK(report.verdict != Verdict::proved);
+    REQUIRE(report.verdict == Verdict::refuted);
     CHECK(std::any_of(report.faults.begin(), report.faults.end(), [](const Fault& fault) {
-      return fault.kind == FaultKind::bounds &&
-             (!fault.witness || fault.witness->subscripts[0] < 0);
+      return fault.kind == FaultKind::bounds && fault.witness && fault.witness->subscripts[0] < 0;
     }));
   }
 

@@ -168,3 +168,18 @@ TEST_CASE("requirements that can never hold are refused") {
                   UsageError);
   CHECK_THROWS_AS(verify(tiled(BODY { g.require(n % 2 == 1 && n % 4 == 0); })), UsageError);
 }
+
+TEST_CASE("a guard on a sum that may be fused says nothing of one that may not") {
+  const auto binned = [](bool names_the_product) {
+    return single(BODY {
+      g.once([&] {
+        auto v = let(as_float(t[0]));
+        auto bin = cast<int>(v * v + v);
+        auto same_bin = names_the_product ? cast<int>(let(v * v) + v) : cast<int>(v * v + v);
+        when(bin >= 0 && bin < 64, [&] { y[same_bin] = 0; });
+      });
+    });
+  };
+  proved(binned(false));
+  not_proved(binned(true));
+}

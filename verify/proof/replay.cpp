@@ -50,6 +50,7 @@ class Replayer {
     std::optional<Replay> seen = replay_where(suspect_.hint);
     if (suspect_.answer == Answer::undecided) return seen;
     if (!seen) seen = replay_where(1);
+    if (!seen) seen = replay_where(early_trips());
     return seen ? seen : replay_where(roomy_inputs());
   }
 
@@ -77,6 +78,18 @@ class Replayer {
     });
     terms.insert(terms.end(), data.begin(), data.end());
     return terms;
+  }
+
+  /// A model may skip ahead to a trip that the loop would have left before.
+  Term early_trips() const {
+    Terms wishes;
+    for (const auto& [stmt, loop] : summary_.loops) {
+      if (stmt->as<ir::While>() == nullptr || !mentions(suspect_.formula, loop.trip)) continue;
+      wishes.push_back(loop.trip);
+    }
+    std::sort(wishes.begin(), wishes.end());
+    for (Term& trip : wishes) trip = at_most(trip, 1);
+    return all(wishes);
   }
 
   /// The smallest model may be too small for what it leaves out, such as a counter's growth.

@@ -40,8 +40,16 @@ void Floats::reset() {
 Int Floats::bits_at(ir::Scalar type, Int rank) { return rank < 0 ? sign_bit(type) - rank : rank; }
 
 Term Floats::opaque(const ir::Node& node, Range range, const Terms& operands) {
-  int& function =
-      functions_[{node.op, node.builtin, node.operands[0]->type.scalar, node.type.scalar}];
+  // A compiler may fuse `a * b + c`, and not the same sum of a named product: those are two
+  // functions.
+  const auto is_product = [&](const ir::Expr& e) {
+    return (node.op == Op::add || node.op == Op::subtract) &&
+           (e->op == Op::negate ? e->operands[0] : e)->op == Op::multiply;
+  };
+  const int products =
+      (is_product(node.operands.front()) ? 1 : 0) + (is_product(node.operands.back()) ? 2 : 0);
+  int& function = functions_[{node.op, node.builtin, node.operands[0]->type.scalar,
+                              node.type.scalar, products}];
   if (function == 0) function = summary_.theory.fresh({})->function;
   return apply(function, range, operands);
 }

@@ -41,7 +41,7 @@ class Floats {
   Bounds bounds(const Origin& origin, Term guard, int depth);
 
   Summary& summary_;
-  std::map<std::tuple<ir::Op, ir::Builtin, ir::Scalar, ir::Scalar>, int> functions_;
+  std::map<std::tuple<ir::Op, ir::Builtin, ir::Scalar, ir::Scalar, int>, int> functions_;
   std::map<ir::Scalar, int> orders_;
   std::map<Term, Origin> origins_;
 };
