@@ -183,3 +183,16 @@ TEST_CASE("a guard on a sum that may be fused says nothing of one that may not")
   proved(binned(false));
   not_proved(binned(true));
 }
+
+TEST_CASE("a fault that needs a large size is shown, whatever other buffers there are") {
+  const Fault fault =
+      refuted(FaultKind::bounds,
+              kernel("narrowed", inout<int, 2>("m"), out<int, 2>("sums"), value<Index>("n"),
+                     [](Group& g, auto m, auto sums, auto n) {
+                       g.launch(groups(ceil_div(n, 3)), items(3));
+                       g.require(sums.extent(0) == g.count() && sums.extent(1) == 3);
+                       g.require(m.extent(0) == 4 && m.extent(1) >= g.count());
+                       g.phase([&](Item i) { sums(g.id(), i) = m(cast<short>(n) % 4, g.id()); });
+                     }));
+  CHECK(has(fault.message, "n = 32769"));
+}

@@ -79,7 +79,7 @@ Terms Theory::complete(Term formula, bool with_all_assumptions) const {
     }
     has_product = has_product || term->kind == Kind::product;
     has_width = has_width || is_about_widths(term);
-    if (((has_product && has_width) || with_all_assumptions) && !std::exchange(has_limits, true)) {
+    if (has_product && (has_width || with_all_assumptions) && !std::exchange(has_limits, true)) {
       for (const Term limit : limits_) unused.push_back({limit, unknowns_of({limit})});
     }
   };
