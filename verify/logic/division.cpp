@@ -1,5 +1,5 @@
 // Quotients, residues and the operations on bits, which mostly reduce to them.
-#include "verify/logic/term.hpp"
+#include "verify/logic/polynomials.hpp"
 
 namespace phasecl::logic {
 namespace {
@@ -103,6 +103,23 @@ Int possible_bits(Term a) {
   return bits;
 }
 
+/// For `high << k | low`, with `k` known only at run time: the bits from `k` up, and those below,
+/// are worked out apart.
+std::optional<Term> by_halves(Kind kind, Term a, Term b) {
+  for (const Term scale : atoms_of(a)) {
+    if (scale->kind != Kind::power) continue;
+    const Division x = long_division(a, scale);
+    const Division y = long_division(b, scale);
+    const auto is_low = [&](Term rest) {
+      return rest == Term(0) ||
+             (rest->kind == Kind::residue && rest->constant == 0 && rest->operands[1] == scale);
+    };
+    if (is_low(x.rest) && is_low(y.rest))
+      return bitwise(kind, x.quotient, y.quotient) * scale + bitwise(kind, x.rest, y.rest);
+  }
+  return std::nullopt;
+}
+
 Range bitwise_range(Kind kind, Range a, Range b) {
   if (kind == Kind::bit_and && (a.low >= 0 || b.low >= 0)) {
     return {0, std::min(a.low >= 0 ? a.high : infinity, b.low >= 0 ? b.high : infinity)};
@@ -170,6 +187,10 @@ Term wrap(Term a, Range type) { return residue(a, type.size(), type.low); }
 
 Term power(Term exponent) {
   const auto at = [](Int e) { return two_to(static_cast<int>(std::clamp<Int>(e, 0, 64))); };
+  // So that `1 << (k + 1)` is seen to be twice `1 << k`.
+  const Int extra = exponent->kind == Kind::sum ? exponent->constant : 0;
+  if (extra > 0 && exponent->range.low >= extra && exponent->range.high <= 64)
+    return power(exponent - extra) * at(extra);
   return Pool::intern({.kind = Kind::power,
                        .operands = {exponent},
                        .range = {at(exponent->range.low), at(exponent->range.high)}});
@@ -182,11 +203,14 @@ Term bitwise(Kind kind, Term a, Term b) {
   };
   if (a.value()) return from_and(*a.value() & *b.value());
   if (a == b) return from_and(a);
+  if (Range{-1, 0}.contains(hull(a->range, b->range)))
+    return from_and(-(below(a, 0) && below(b, 0)));
   if ((possible_bits(a) & possible_bits(b)) == 0) return from_and(0);
   if (kind == Kind::bit_and && b.value() && is_simple_mask(a, *b.value())) {
     return and_constant(a, *b.value());
   }
   for (const auto& [value, mask] : {std::pair(a, b), std::pair(b, a)}) {
+    if (const auto joined = by_halves(kind, value, mask)) return *joined;
     if (const auto masked = kind == Kind::bit_and ? and_by_power(value, mask) : std::nullopt)
       return *masked;
   }

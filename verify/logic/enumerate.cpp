@@ -71,7 +71,7 @@ class Program {
       return result;
     }
     Int result = node.constant;
-    Int given[4] = {};
+    Int given[degree_limit];
     for (std::size_t k = 0; k < count; ++k) {
       const Int next = value[operand[k]];
       if (next == undetermined) return undetermined;
@@ -176,6 +176,32 @@ void enumerate(const Terms& unknowns, const Terms& terms, const RowVisitor& visi
     if (digit == unknowns.size()) return;
     ++program.values[digit];
   }
+}
+
+Term as_linear(Term term) {
+  const Terms unknowns = small_unknowns({term});
+  if (are_linear({term}) || combinations(unknowns) > small_unknown_limit ||
+      !determined_by(term, unknowns))
+    return term;
+  // Each unknown first moves while all others are at their lowest, which shows its slope.
+  Int origin = undetermined;
+  std::vector<Int> slopes;
+  bool fits = true;
+  enumerate(unknowns, {term}, [&](auto at, auto value) {
+    if (origin == undetermined) origin = value[0];
+    Int expected = origin;
+    for (std::size_t k = 0; k < unknowns.size() && magnitude(value[0]) < two_to(64); ++k) {
+      const Int steps = at[k] - unknowns[k]->range.low;
+      if (steps != 0 && k == slopes.size()) slopes.push_back(value[0] - origin);
+      if (steps != 0) expected += steps * slopes[k];
+    }
+    return fits = value[0] == expected && magnitude(value[0]) < two_to(64);
+  });
+  if (!fits) return term;
+  Term sum = origin;
+  for (std::size_t k = 0; k < slopes.size(); ++k)
+    sum = sum + (unknowns[k] - unknowns[k]->range.low) * slopes[k];
+  return sum;
 }
 
 }  // namespace phasecl::logic

@@ -27,6 +27,9 @@ bool are_linear(const Terms& terms);
 using RowVisitor = std::function<bool(std::span<const Int> unknowns, std::span<const Int> values)>;
 void enumerate(const Terms& unknowns, const Terms& terms, const RowVisitor& visit);
 
+/// A sum of the term's small unknowns that always equals it, or else the term.
+Term as_linear(Term term);
+
 /// What an operation other than a sum, a choice or a connective gives on these values.
 Int evaluate(const Node& node, std::span<const Int> operands);
 

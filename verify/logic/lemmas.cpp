@@ -3,6 +3,7 @@
 #include <set>
 
 #include "verify/logic/enumerate.hpp"
+#include "verify/logic/polynomials.hpp"
 
 namespace phasecl::logic {
 namespace {
@@ -56,36 +57,12 @@ Term bitwise_definition(Term operation) {
 
 /// Every polynomial is `factor * cofactor + rest`, for each factor of its products.
 std::map<Term, Term> cofactors_of(Term polynomial) {
-  std::map<Term, Linear> found;
-  const Linear sum(polynomial);
-  for (const auto& [part, coefficient] : sum.parts) {
-    if (part->kind != Kind::product) continue;
-    const Terms& factors = part->operands;
-    for (std::size_t k = 0; k < factors.size(); ++k) {
-      if (factors[k].value() || (k > 0 && factors[k] == factors[k - 1])) continue;
-      Terms others = factors;
-      others[k] = 1;
-      found[factors[k]].add(rebuilt(part, others), coefficient);
-    }
-  }
   std::map<Term, Term> cofactors;
-  for (auto& [factor, cofactor] : found) {
-    for (const auto& [part, coefficient] : sum.parts) {
-      if (part == factor) cofactor.constant += coefficient;
-    }
-    cofactors.emplace(factor, cofactor.term());
+  for (const Term atom : atoms_of(polynomial)) {
+    const Term cofactor = cofactor_of(polynomial, atom);
+    if (!cofactor.value()) cofactors.emplace(atom, cofactor);
   }
   return cofactors;
-}
-
-/// Divided by its common factor, with a positive first coefficient.
-Term primitive_part(Term polynomial) {
-  Linear sum(polynomial);
-  if (sum.parts.empty()) return 0;
-  const Int divisor = gcd(sum.common_factor(), sum.constant) * (sum.parts[0].second < 0 ? -1 : 1);
-  sum.constant /= divisor;
-  for (auto& [part, factor] : sum.parts) factor /= divisor;
-  return sum.term();
 }
 
 /// `q >= t` gives `q w >= t w`, for the thresholds that separate rows.
@@ -117,7 +94,6 @@ void add_product_lemmas(Terms polynomials, bool must_fit, Terms& lemmas) {
     };
     for (const Term polynomial : polynomials) {
       for (auto [w, q] : cofactors_of(polynomial)) {
-        if (Linear(q).parts.empty()) continue;
         if (Linear(q).parts[0].second < 0) q = -q;
         Terms& known = cofactors[w];
         if (std::find(known.begin(), known.end(), q) != known.end()) continue;
@@ -129,6 +105,19 @@ void add_product_lemmas(Terms polynomials, bool must_fit, Terms& lemmas) {
     }
     polynomials = differences;
   }
+}
+
+/// The least step that an index of a flat subscript takes, such as `width` in `(z * height + y) *
+/// width + x`. The index is the newest factor of its product.
+std::optional<Term> row_length_of(Term polynomial) {
+  std::optional<Term> least;
+  const auto size = [](Term step) { return std::pair(degree_of(step), content_of(step)); };
+  for (const auto& [part, factor] : Linear(polynomial).parts) {
+    if (part->kind != Kind::product) continue;
+    const Term step = cofactor_of(polynomial, part->operands.back());
+    if (!least || size(step) < size(*least)) least = step;
+  }
+  return least;
 }
 
 /// Where `n & (n - 1)` is required to be zero, `n` is a power of two, and masks with it divide.
@@ -196,6 +185,23 @@ Terms bit_lemmas(const Terms& subterms) {
   Terms lemmas;
   add_mask_lemmas(ands, lemmas);
   add_xor_lemmas(xors, lemmas);
+  return lemmas;
+}
+
+Terms row_lemmas(const Terms& conditions) {
+  Terms lemmas;
+  Seen seen;
+  for_each_subterm(all(conditions), seen, [&](Term test) {
+    if (test->kind != Kind::non_negative && test->kind != Kind::is_zero) return;
+    Term rows = test->operands[0];
+    while (const auto step = row_length_of(rows)) {
+      const Term length = (*step)->range.high > -(*step)->range.low ? *step : -*step;
+      const Term fewer = long_division(rows, length).quotient;
+      if (degree_of(fewer) >= degree_of(rows)) break;
+      add_monotonicity(length, fewer, false, lemmas);
+      rows = fewer;
+    }
+  });
   return lemmas;
 }
 

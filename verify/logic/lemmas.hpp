@@ -14,6 +14,10 @@ Term definition_of(Term operation);
 /// That the xors among `subterms` can be undone, and what their masks by a power of two are.
 Terms bit_lemmas(const Terms& subterms);
 
+/// For each comparison of flat subscripts, that it goes by rows first. These are few, and so the
+/// first resort.
+Terms row_lemmas(const Terms& conditions);
+
 /// That the products among `subterms` grow with their factors.
 Terms product_lemmas(const Terms& subterms);
 

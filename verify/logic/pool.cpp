@@ -53,6 +53,7 @@ Term Pool::intern(Node node) {
   for (const Term operand : node.operands) {
     node.depth = std::max(node.depth, operand->depth + 1);
     node.unknown_bits |= operand->unknown_bits;
+    node.has_products = node.has_products || operand->has_products || node.kind == Kind::product;
     node.has_functions = node.has_functions || operand->has_functions || node.kind == Kind::apply;
   }
   if (node.kind == Kind::apply && node.operands.empty()) {

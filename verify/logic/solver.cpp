@@ -1,5 +1,6 @@
 #include "verify/logic/solver.hpp"
 
+#include "verify/logic/eliminate.hpp"
 #include "verify/logic/enumerate.hpp"
 #include "verify/logic/lemmas.hpp"
 #include "verify/logic/z3_search.hpp"
@@ -51,7 +52,20 @@ Answer Solver::check(const Theory& theory, Term formula, Budget budget) {
   if (!is_new) return answer;
   answer = by_enumeration(whole);
   if (answer != Answer::undecided) return answer;
+  if (formula->has_products && is_ruled_out_by_algebra(formula, conditions))
+    return answer = Answer::impossible;
   return answer = by_z3(conditions, budget);
+}
+
+bool Solver::is_ruled_out_by_algebra(Term formula, const Terms& conditions) {
+  Terms nonlinear = conjuncts_of(formula);
+  std::erase_if(nonlinear, [](Term condition) { return !condition->has_products; });
+  std::reverse(nonlinear.begin(), nonlinear.end());
+  if (contradicts_by_elimination(conditions, nonlinear)) return true;
+  Terms by_rows = row_lemmas(nonlinear);
+  by_rows.insert(by_rows.end(), conditions.begin(), conditions.end());
+  return Search(translator(), by_rows, Budget::optional, Arithmetic::older, Products::unrelated)
+             .run(1, 1) == Answer::impossible;
 }
 
 Answer Solver::by_z3(const Terms& conditions, Budget budget) {
@@ -86,9 +100,9 @@ bool Solver::proves(const Theory& theory, Term given, Term goal, Budget budget) 
   return claim.is_true() || check(theory, !claim, budget) == Answer::impossible;
 }
 
-std::optional<Model> Solver::find(const Theory& theory, Term formula,
-                                  const Terms& preferably_small) {
-  Search search(translator(), theory.complete(formula, true), Budget::full, Arithmetic::older);
+std::optional<Model> Solver::find(const Theory& theory, Term formula, const Terms& preferably_small,
+                                  Budget budget) {
+  Search search(translator(), theory.complete(formula, true), budget, Arithmetic::older);
   // Small values first: among them, a search for exact products soon ends.
   std::optional<Model> model;
   Term limits = 0;

@@ -45,10 +45,12 @@ class Solver {
   bool proves(const Theory& theory, Term given, Term goal, Budget budget = Budget::full);
 
   /// A model in which each of `preferably_small` in turn is as near to zero as is cheap to find.
-  std::optional<Model> find(const Theory& theory, Term formula, const Terms& preferably_small);
+  std::optional<Model> find(const Theory& theory, Term formula, const Terms& preferably_small,
+                            Budget budget);
 
  private:
   Translator& translator();
+  bool is_ruled_out_by_algebra(Term formula, const Terms& conditions);
   Answer by_z3(const Terms& conditions, Budget budget);
 
   Pool pool_;

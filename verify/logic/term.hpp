@@ -36,6 +36,9 @@ enum class Kind : std::uint8_t {
   any,
 };
 
+/// The most factors of one product. A longer one is a product of products.
+inline constexpr std::size_t degree_limit = 6;
+
 struct Node;
 
 class Term {
@@ -72,6 +75,7 @@ struct Node {
   // The pool fills these in.
   int serial = 0;
   int depth = 0;
+  bool has_products = false;
   bool has_functions = false;      // it holds an `apply` with operands
   std::uint64_t unknown_bits = 0;  // a bit for each unknown below, shared among many
 };

@@ -2,12 +2,38 @@
 
 #include <utility>
 
+#include "verify/logic/polynomials.hpp"
+
 namespace phasecl::logic {
 namespace {
 
 // Facts speak of other applications, whose facts speak of more.
 constexpr std::size_t completion_limit = 2000;
 constexpr std::size_t pairing_limit = 16;
+
+bool has_widths(Term formula) {
+  bool found = false;
+  Seen seen;
+  for_each_subterm(formula, seen, [&](Term term) { found = found || is_about_widths(term); });
+  return found;
+}
+
+/// Whether a condition such as `size == height * width` can be met by the choice of a size alone,
+/// short of the limit on sizes, and no other condition has that size.
+bool only_sets_a_size(Term condition, const Terms& conditions) {
+  if (condition->kind != Kind::non_negative && condition->kind != Kind::is_zero) return false;
+  const Term slack = condition->operands[0];
+  const Terms atoms = atoms_of(slack);
+  return std::any_of(atoms.begin(), atoms.end(), [&](Term size) {
+    const Int sign = cofactor_of(slack, size).value().value_or(0);
+    if (!size.is_unknown() || !size->range.contains({0, two_to(30)}) || magnitude(sign) != 1)
+      return false;
+    const bool can_be_met =
+        condition->kind == Kind::is_zero ? (size - slack * sign)->range.low >= 0 : sign > 0;
+    return can_be_met && std::count_if(conditions.begin(), conditions.end(),
+                                       [&](Term other) { return mentions(other, size); }) == 1;
+  });
+}
 
 }  // namespace
 
@@ -58,13 +84,15 @@ Term Theory::instance_for(Term first, Term second) const {
 
 Terms Theory::complete(Term formula, bool with_all_assumptions) const {
   Terms conditions = conjuncts_of(formula);
+  const std::ptrdiff_t own = std::ssize(conditions);
   std::vector<Assumption> unused = assumptions_;
   std::set<Term> unknowns;
   Seen seen;
   Terms paired;
-  bool has_product = false;
-  bool has_width = false;
-  bool has_limits = false;
+  const bool must_fit = formula->has_products && has_widths(formula);
+  if (must_fit || (with_all_assumptions && formula->has_products)) {
+    for (const Term limit : limits_) unused.push_back({limit, unknowns_of({limit})});
+  }
   const auto add = [&](Term fact) {
     if (!fact.is_true()) conditions.push_back(fact);
   };
@@ -76,11 +104,6 @@ Terms Theory::complete(Term formula, bool with_all_assumptions) const {
         for (const Term other : paired) add(instance_for(term, other) && instance_for(other, term));
         paired.push_back(term);
       }
-    }
-    has_product = has_product || term->kind == Kind::product;
-    has_width = has_width || is_about_widths(term);
-    if (has_product && (has_width || with_all_assumptions) && !std::exchange(has_limits, true)) {
-      for (const Term limit : limits_) unused.push_back({limit, unknowns_of({limit})});
     }
   };
   const auto adopt_if_relevant = [&](const Assumption& assumption) {
@@ -95,6 +118,15 @@ Terms Theory::complete(Term formula, bool with_all_assumptions) const {
     while (next < conditions.size()) for_each_subterm(conditions[next++], seen, learn);
     std::erase_if(unused, adopt_if_relevant);
   } while (next < conditions.size());
+  // Their products would slow z3 down, and settle nothing.
+  for (bool may_drop = !must_fit && !with_all_assumptions && all(conditions)->has_products;
+       may_drop;) {
+    const auto idle = std::find_if(conditions.begin() + own, conditions.end(), [&](Term condition) {
+      return only_sets_a_size(condition, conditions);
+    });
+    may_drop = idle != conditions.end();
+    if (may_drop) conditions.erase(idle);
+  }
   return conditions;
 }
 

@@ -108,14 +108,15 @@ z3::expr Translator::translated(Term term) {
   return translations_.emplace(&*term, translate()).first->second;
 }
 
-Search::Search(Translator& z3, const Terms& conditions, Budget budget, Arithmetic arithmetic)
+Search::Search(Translator& z3, const Terms& conditions, Budget budget, Arithmetic arithmetic,
+               Products products)
     : z3_(z3),
       solver_(z3.context, z3::solver::simple()),
       steps_left_(static_cast<unsigned>(budget)) {
   solver_.set("arith.solver", static_cast<unsigned>(arithmetic));
   add(conditions);
   add(bit_lemmas(subterms_));
-  add(product_lemmas(subterms_));
+  if (products == Products::related) add(product_lemmas(subterms_));
 }
 
 void Search::add(const Terms& conditions) {

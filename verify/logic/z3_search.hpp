@@ -28,10 +28,14 @@ class Translator {
 /// quicker on these small questions; the newer settles some on which the older wanders.
 enum class Arithmetic : unsigned { older = 2, newer = 6 };
 
+/// Whether a search gets the lemmas that relate each product to each other.
+enum class Products : std::uint8_t { unrelated, related };
+
 /// One formula in a z3 solver, with the lemmas that its nonlinear parts need.
 class Search {
  public:
-  Search(Translator& z3, const Terms& conditions, Budget budget, Arithmetic arithmetic);
+  Search(Translator& z3, const Terms& conditions, Budget budget, Arithmetic arithmetic,
+         Products products = Products::related);
 
   /// Looks for a model in which `extra` holds too and the nonlinear parts have their true values.
   /// If there are too many cases to try, it gives `possible` with a model that is not exact.

@@ -36,7 +36,8 @@ constexpr std::array<Filling, 7> fillings{{
 
 class Replayer {
  public:
-  Replayer(const Summary& summary, const Suspect& suspect) : summary_(summary), suspect_(suspect) {
+  Replayer(const Summary& summary, const Suspect& suspect, Budget budget)
+      : summary_(summary), suspect_(suspect), budget_(budget) {
     for (ir::SymbolId id = 0; id < summary.kernel.parameter_count; ++id) {
       const ParameterTerms& parameter = summary.parameters[id];
       for (int leaf = 0; leaf < std::ssize(parameter.leaves) && !parameter.extents.empty();
@@ -47,8 +48,11 @@ class Replayer {
   }
 
   std::optional<Replay> run() {
-    std::optional<Replay> seen = replay_where(suspect_.hint);
-    if (suspect_.answer == Answer::undecided) return seen;
+    const bool is_hard = suspect_.answer == Answer::undecided;
+    std::optional<Replay> seen = is_hard ? replay_with_fixed_factors() : std::nullopt;
+    if (!seen) seen = replay_where(suspect_.hint);
+    if (is_hard || budget_ == Budget::optional) return seen;
+    if (!seen) seen = replay_with_fixed_factors();
     if (!seen) seen = replay_where(1);
     if (!seen) seen = replay_where(early_trips());
     return seen ? seen : replay_where(roomy_inputs());
@@ -58,16 +62,51 @@ class Replayer {
   std::optional<Replay> replay_where(Term wish) {
     if (!tried_.insert(wish).second) return std::nullopt;
     const auto model =
-        summary_.solver.find(summary_.theory, suspect_.formula && wish, kept_small());
+        summary_.solver.find(summary_.theory, suspect_.formula && wish, kept_small(), budget_);
     return model ? replay_with(*model) : std::nullopt;
   }
 
-  Terms kept_small() const {
+  /// With one value for all the arguments that are factors, such as widths, the rest is linear.
+  std::optional<Replay> replay_with_fixed_factors() const {
+    Terms factors;
+    Seen subterms;
+    for_each_subterm(suspect_.formula, subterms, [&](Term term) {
+      for (const Term factor : term->kind == Kind::product ? term->operands : Terms())
+        factors.push_back(factor);
+    });
+    factors = unknowns_of(factors);
+    const Terms arguments = argument_terms();
+    std::erase_if(factors, [&](Term factor) {
+      return std::count(arguments.begin(), arguments.end(), factor) == 0;
+    });
+    if (factors.empty()) return std::nullopt;
+    for (const Int value : {2, 3, 5, 16, 33, 256, 259}) {
+      Substitution fixed;
+      Terms settings;
+      for (const Term factor : factors) {
+        const Int nearest = std::clamp(value, factor->range.low, factor->range.high);
+        fixed.set(factor, nearest);
+        settings.push_back(equal(factor, nearest));
+      }
+      const Term formula = fixed(suspect_.formula) && all(settings);
+      const auto model =
+          summary_.solver.find(summary_.theory, formula, kept_small(), Budget::optional);
+      if (auto seen = model ? replay_with(*model) : std::nullopt) return seen;
+    }
+    return std::nullopt;
+  }
+
+  Terms argument_terms() const {
     Terms terms;
     for (const ParameterTerms& parameter : summary_.parameters) {
       const Terms& own = parameter.extents.empty() ? parameter.leaves : parameter.extents;
       terms.insert(terms.end(), own.begin(), own.end());
     }
+    return terms;
+  }
+
+  Terms kept_small() const {
+    Terms terms = argument_terms();
     Terms data;
     Seen seen;
     for_each_subterm(suspect_.formula, seen, [&](Term term) {
@@ -227,14 +266,15 @@ class Replayer {
 
   const Summary& summary_;
   const Suspect& suspect_;
+  Budget budget_;
   std::map<int, std::pair<ir::SymbolId, int>> first_contents_;
   std::set<Term> tried_;
 };
 
 }  // namespace
 
-std::optional<Replay> replay(const Summary& summary, const Suspect& suspect) {
-  return Replayer(summary, suspect).run();
+std::optional<Replay> replay(const Summary& summary, const Suspect& suspect, Budget budget) {
+  return Replayer(summary, suspect, budget).run();
 }
 
 }  // namespace phasecl::verifier

@@ -16,7 +16,8 @@ struct Replay {
   bool is_swapped;  // `seen.event` is the suspect's second access
 };
 
-/// Asks z3 for a small launch with the fault, and runs it.
-std::optional<Replay> replay(const Summary& summary, const Suspect& suspect);
+/// Asks z3 for a small launch with the fault, and runs it. On the optional budget it asks once.
+std::optional<Replay> replay(const Summary& summary, const Suspect& suspect,
+                             logic::Budget budget = logic::Budget::full);
 
 }  // namespace phasecl::verifier

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "verify/logic/enumerate.hpp"
+#include "verify/logic/polynomials.hpp"
 
 namespace phasecl::verifier {
 
@@ -20,6 +21,40 @@ bool mentions_any(Term term, const Terms& unknowns) {
                      [&](Term unknown) { return mentions(term, unknown); });
 }
 
+/// An xor that another undoes is more than z3 can follow.
+bool is_swizzled(Term term) {
+  const Terms atoms = atoms_of(term);
+  return std::any_of(atoms.begin(), atoms.end(),
+                     [](Term atom) { return atom->kind == Kind::bit_xor; });
+}
+
+bool solve(Term subscript, Term target, const Terms& free, Guess& guess);
+
+/// Undoes `(k + shift) % length` and `k ^ mask`, where the shift or the mask is known by now.
+bool solve_digit(Term digit, Term target, const Terms& free, Guess& guess) {
+  if (digit.is_unknown()) {
+    guess.try_emplace(digit, is_swizzled(target) ? as_linear(target) : target);
+    return true;
+  }
+  Terms open = free;
+  std::erase_if(open, [&](Term unknown) { return guess.contains(unknown); });
+  Substitution known;
+  for (const Term unknown : free) known.set(unknown, guess.contains(unknown) ? guess[unknown] : 0);
+  const Terms& operands = digit->operands;
+  if (digit->kind == Kind::residue && operands[1].value()) {
+    const Term shift = known(operands[0]);
+    Linear moving(operands[0]);
+    std::erase_if(moving.parts, [&](const auto& part) { return !mentions_any(part.first, open); });
+    moving.constant = 0;
+    return solve(moving.term(), residue(target - shift, operands[1]), free, guess);
+  }
+  if (digit->kind != Kind::bit_xor) return false;
+  const int mask = mentions_any(operands[0], open) ? 1 : 0;
+  return !mentions_any(operands[mask], open) &&
+         solve(operands[1 - mask], bitwise(Kind::bit_xor, target, known(operands[mask])), free,
+               guess);
+}
+
 /// Solves `subscript = target` for the free unknowns, as the digits of a mixed-radix number.
 bool solve(Term subscript, Term target, const Terms& free, Guess& guess) {
   std::vector<std::pair<Term, Int>> digits;
@@ -34,27 +69,20 @@ bool solve(Term subscript, Term target, const Terms& free, Guess& guess) {
     return guess.contains(digit.first);
   });
   Term rest = target - fixed.term();
-  if (digits.size() == 1 && digits[0].second == 1 && digits[0].first->kind == Kind::residue) {
-    const Terms& operands = digits[0].first->operands;
-    Substitution origin;
-    for (const Term unknown : free) origin.set(unknown, 0);
-    const Term shift = origin(operands[0]);
-    return operands[1].value() &&
-           solve(operands[0] - shift, residue(rest - shift, operands[1]), free, guess);
-  }
+
   std::stable_sort(digits.begin(), digits.end(), [](const auto& a, const auto& b) {
     return magnitude(a.second) > magnitude(b.second);
   });
   for (const auto& [unknown, weight] : digits) {
-    if (!unknown.is_unknown() || (weight < 0 && unknown->range.size() > tried_writer_limit))
-      return false;
+    if (weight < 0 && unknown->range.size() > tried_writer_limit) return false;
     if (weight < 0) rest = rest - unknown->range.high * weight;
   }
   for (const auto& [unknown, weight] : digits) {
     Term digit = quotient(rest, magnitude(weight));
     if (unknown != digits.back().first) digit = minimum(digit, unknown->range.high);
     rest = rest - digit * magnitude(weight);
-    guess.try_emplace(unknown, weight < 0 ? unknown->range.high - digit : digit);
+    if (!solve_digit(unknown, weight < 0 ? unknown->range.high - digit : digit, free, guess))
+      return false;
   }
   return true;
 }
@@ -106,8 +134,9 @@ Term has_written(const Summary& summary, const Access& write, const Access& read
     Terms claim{writer.in_range(), writer(happens),
                 in_earlier_trip ? below(writer(carried), carried) : 1};
     for (std::size_t axis = 0; axis < cell.size(); ++axis) {
-      claim.push_back(
-          within(cell[axis] - writer(write.spans[axis].start), {0, write.spans[axis].length - 1}));
+      Term offset = cell[axis] - writer(write.spans[axis].start);
+      if (is_swizzled(offset)) offset = as_linear(offset);
+      claim.push_back(within(offset, {0, write.spans[axis].length - 1}));
     }
     cases.push_back(all(claim));
   };

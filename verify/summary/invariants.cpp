@@ -42,6 +42,8 @@ Bounds bounds_in(const Trial& trial) {
   const auto visit = [&](Term term) {
     if (term->kind == Kind::non_negative || term->kind == Kind::is_zero) note(term->operands[0]);
     if (term->kind == Kind::is_zero) note(-term->operands[0]);
+    if (term->kind == Kind::residue && !term->operands[1].value())
+      note(term->operands[1] - 1 - term);
     if (term->kind != Kind::minimum) return;
     note(term->operands[0] - term->operands[1]);
     note(term->operands[1] - term->operands[0]);

@@ -141,8 +141,13 @@ void Executor::run(const ir::Contract& contract) {
   if (range.low < 0 || most > range_of(contract.operands[0]->type.scalar).high) return;
   const Term before = fresh({0, most - range.high}, true);
   const Term total = fresh({0, most}, false);
-  theory_.state(before, !path_.guard || (at_most(before + mine, total) &&
-                                         at_most(before, summary_.flat_item * range.high)));
+  // What so many items add up to.
+  const auto is_sum_of = [&](Term sum, Term items) {
+    return at_most(0, sum) && at_most(sum, items * range.high);
+  };
+  const Term id = summary_.flat_item;
+  theory_.state(before, !path_.guard || (is_sum_of(before, id) &&
+                                         is_sum_of(total - before - mine, size - 1 - id)));
   Substitution other;
   Terms together{path_.guard};
   for (const Term parameter : before->operands) {
@@ -150,8 +155,9 @@ void Executor::run(const ir::Contract& contract) {
     if (!mentions(summary_.flat_item, parameter))
       together.push_back(equal(parameter, twin(parameter)));
   }
-  together.push_back(below(summary_.flat_item, other(summary_.flat_item)));
-  theory_.state(before, before, !all(together) || at_most(before + mine, other(before)));
+  together.push_back(below(id, other(id)));
+  theory_.state(before, before,
+                !all(together) || is_sum_of(other(before) - before - mine, other(id) - id - 1));
   learn(contract.operands[1], {before});
   learn(contract.operands[2], {total});
 }

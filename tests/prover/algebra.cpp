@@ -1,0 +1,109 @@
+// Elimination and the lemmas on rows, against trying every value.
+#include <random>
+
+#include <doctest/doctest.h>
+
+#include "verify/logic/eliminate.hpp"
+#include "verify/logic/enumerate.hpp"
+#include "verify/logic/lemmas.hpp"
+#include "verify/logic/theory.hpp"
+
+namespace algebra {
+
+using namespace phasecl::logic;
+
+struct RandomTerms {
+  std::minstd_rand random{11};
+  Terms unknowns{};
+
+  int number(int low, int high) { return low + int(random() % (high - low + 1)); }
+
+  Term term(int depth) {
+    if (depth == 0) return number(0, 4) == 0 ? Term(number(-3, 3)) : unknowns[number(0, 3)];
+    const Term a = term(depth - 1);
+    const Term b = term(number(0, depth - 1));
+    switch (number(0, 11)) {
+      case 0: return minimum(a, b);
+      case 1: return maximum(a, b);
+      case 2: return quotient(a, maximum(b, 1));
+      case 3: return residue(a, maximum(b, 1));
+      case 4: return choice(below(a, b), term(0), a);
+      case 5:
+      case 6: return a + b;
+      case 7: return a - b * number(1, 3);
+      default: return a * b;
+    }
+  }
+
+  Term comparison(int depth) {
+    const Term a = term(depth);
+    const Term b = term(number(0, depth));
+    return number(0, 4) == 0 ? equal(a, b) : below(a, b);
+  }
+};
+
+bool can_hold(Term formula) {
+  bool holds = false;
+  enumerate(small_unknowns({formula}), {formula},
+            [&](auto, auto value) { return !(holds = value[0] != 0); });
+  return holds;
+}
+
+TEST_CASE("algebra rules out only what cannot hold") {
+  RandomTerms random;
+  int ruled_out = 0;
+  int lemmas = 0;
+  for (int trial = 0; trial < 1500; ++trial) {
+    const Pool pool;
+    Theory theory;
+    random.unknowns.clear();
+    for (int k = 0; k < 4; ++k)
+      random.unknowns.push_back(theory.fresh({k == trial % 8 ? -2 : 0, 3}));
+    const Term rule = random.comparison(1);
+    const Term guards = random.comparison(0) && random.comparison(0) && random.comparison(1);
+    const Term suspect = trial % 3 == 0 ? !random.comparison(2) : random.comparison(2);
+    if (suspect.value() || !can_hold(rule && guards)) continue;
+    if (contradicts_by_elimination({rule, guards, suspect}, {suspect})) {
+      ++ruled_out;
+      REQUIRE_FALSE(can_hold(rule && guards && suspect));
+    }
+    const Term lemma = all(row_lemmas({suspect}));
+    lemmas += lemma.is_true() ? 0 : 1;
+    REQUIRE_FALSE(can_hold(!lemma));
+  }
+  CHECK(ruled_out > 30);
+  CHECK(lemmas > 100);
+}
+
+TEST_CASE("bits above and below a run-time position are worked out apart") {
+  const Pool pool;
+  Theory theory;
+  const Term x = theory.fresh({-9, 9}), y = theory.fresh({-9, 9}), k = theory.fresh({0, 3});
+  const Term scale = power(k);
+  const Terms operands{x * scale, y * power(k + 1) + residue(x, scale), residue(y, scale), scale,
+                       x * scale + y};
+  for (const Kind kind : {Kind::bit_and, Kind::bit_or, Kind::bit_xor}) {
+    for (const Term a : operands) {
+      for (const Term b : operands) {
+        enumerate({x, y, k}, {a, b, bitwise(kind, a, b)}, [&](auto, auto row) {
+          REQUIRE((row[2] == evaluate({.kind = kind}, row.first(2))));
+          return true;
+        });
+      }
+    }
+  }
+  const Term low = k * power(k + 1) + residue(x, scale);
+  CHECK((bitwise(Kind::bit_or, low, scale) == low + scale));
+}
+
+TEST_CASE("a term is taken for a sum only if it always equals it") {
+  const Pool pool;
+  Theory theory;
+  const Term x = theory.fresh({0, 15}), y = theory.fresh({2, 15});
+  const Term mixed = bitwise(Kind::bit_xor, x, y);
+  CHECK((as_linear(3 * bitwise(Kind::bit_xor, mixed, y) - y) == 3 * x - y));
+  CHECK((as_linear(mixed) == mixed));
+  CHECK((as_linear(x + quotient(x * y, 225)) == x + quotient(x * y, 225)));
+}
+
+}  // namespace algebra
