@@ -13,6 +13,7 @@
 #include "codegen/passes/optimisations.hpp"
 #include "codegen/passes/place_barriers.hpp"
 #include "codegen/passes/specialise.hpp"
+#include "codegen/vectors/spell_out_vectors.hpp"
 #include "ir/walk.hpp"
 #include "verify/prove.hpp"
 #include "verify/recheck.hpp"
@@ -113,12 +114,14 @@ class Lowering {
   /// One item has nothing to race with, but its subscripts and arithmetic are checked again. A CPU
   /// gains nothing from 32-bit indices, so this form has none.
   ir::Kernel checked_loop_form() {
-    advance("loop_form", to_loop_form(current_->kernel, report_.passes));
-    const verifier::Proof proof = verifier::prove_operations(current_->summary);
-    if (proof.verdict == Verdict::refuted) fail("loop_form", proof.faults[0].message);
-    if (proof.verdict == Verdict::unknown) {
-      report_.passes.push_back({"loop_form", "its second check left some operations undecided"});
-    }
+    ir::Kernel loops = shown("loop_form", to_loop_form(current_->kernel, report_.passes));
+    advance("spell_out_vectors", spell_out_vectors(std::move(loops), report_.passes));
+    const auto [fault, are_all_proved] = verifier::check_operations(current_->summary);
+    if (fault) fail("loop_form or spell_out_vectors", fault->message);
+    report_.passes.push_back(
+        {"recheck", are_all_proved
+                        ? "each operation of this form is proved again"
+                        : "no fault found in this form, but some operations are undecided"});
     return current_->kernel;
   }
 

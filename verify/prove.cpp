@@ -65,17 +65,6 @@ Proof prove(Summary& summary) {
   return proof;
 }
 
-Proof prove_operations(Summary& summary) {
-  Suspects suspects;
-  check_obligations(summary, suspects, logic::Budget::optional);
-  // Looking for a witness to what is merely undecided takes seconds, and seldom finds one.
-  const auto undecided = std::erase_if(
-      suspects, [](const Suspect& suspect) { return suspect.answer != logic::Answer::possible; });
-  Proof proof = judged(summary, suspects);
-  if (undecided > 0 && proof.verdict == Verdict::proved) proof.verdict = Verdict::unknown;
-  return proof;
-}
-
 std::vector<std::string> assumptions_of(const ir::Kernel& kernel) {
   std::vector<std::string> assumptions;
   for (const ir::Requirement& requirement : kernel.requirements) {

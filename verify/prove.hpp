@@ -17,9 +17,6 @@ struct Proof {
 /// Proves that a kernel has no fault under the language's rule, or finds and replays its faults.
 Proof prove(Summary& summary);
 
-/// The same for bounds, divisions and overflows alone, on a small budget.
-Proof prove_operations(Summary& summary);
-
 /// What every launch is checked for.
 std::vector<std::string> assumptions_of(const ir::Kernel& kernel);
 

@@ -3,12 +3,16 @@
 
 #include "ir/walk.hpp"
 #include "verify/dependences.hpp"
+#include "verify/report/describe.hpp"
 
 namespace phasecl::verifier {
 
 using namespace logic;
 
 namespace {
+
+// Looking for a witness takes long where there is none.
+constexpr int replayed_operation_limit = 4;
 
 class Recheck {
  public:
@@ -160,6 +164,18 @@ std::vector<std::string> missing_barriers(const Summary& lowered) {
 std::vector<std::string> missing_barriers(const ir::Kernel& lowered) {
   Solver solver;
   return missing_barriers(summarise(lowered, solver));
+}
+
+CheckedOperations check_operations(Summary& lowered) {
+  Suspects suspects;
+  check_obligations(lowered, suspects, Budget::optional);
+  int replays = 0;
+  for (const Suspect& suspect : suspects) {
+    if (suspect.answer != Answer::possible || ++replays > replayed_operation_limit) continue;
+    if (const auto seen = replay(lowered, suspect, Budget::optional))
+      return {describe(lowered, suspect, seen), false};
+  }
+  return {std::nullopt, suspects.empty()};
 }
 
 }  // namespace phasecl::verifier

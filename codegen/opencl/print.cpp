@@ -7,7 +7,7 @@
 
 #include "codegen/loop_form/guards.hpp"
 #include "codegen/opencl/context.hpp"
-#include "codegen/vectors/spell_out_vectors.hpp"
+
 #include "ir/walk.hpp"
 
 namespace phasecl::codegen {
@@ -246,9 +246,7 @@ class KernelWriter {
 }  // namespace opencl
 
 OpenClSource print_opencl(const ir::Kernel& kernel, const Report& report, Target target) {
-  if (target != Target::cpu) return opencl::KernelWriter(kernel, target).write(report);
-  const ir::Kernel with_vectors = spell_out_vectors(kernel);
-  return opencl::KernelWriter(with_vectors, target).write(report);
+  return opencl::KernelWriter(kernel, target).write(report);
 }
 
 }  // namespace phasecl::codegen

@@ -1,5 +1,7 @@
 #include "codegen/vectors/spell_out_vectors.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -25,13 +27,18 @@ class Speller {
  public:
   explicit Speller(ir::Kernel& kernel) : kernel_(kernel), ranges_(kernel) {}
 
-  void spell() {
+  /// Gives the number of loops.
+  int spell() {
+    int spelled = 0;
     loop_form::replace_statements(kernel_.body, [&](ir::Stmt& stmt) -> std::optional<ir::Block> {
       if (!loop_form::is_item_loop(stmt)) return std::nullopt;
       ir::For& loop = *stmt.as<ir::For>();
       const bool may_pay =
           ir::trips_of(loop) || ranges_.of(loop.end).high - ranges_.of(loop.begin).low > widest;
-      if (auto code = may_pay ? as_vectors(stmt) : std::nullopt) return code;
+      if (auto code = may_pay ? as_vectors(stmt) : std::nullopt) {
+        ++spelled;
+        return code;
+      }
       loop.independent = may_pay && compiler_gains(kernel_, stmt);
       return ir::Block{stmt};
     });
@@ -41,6 +48,7 @@ class Speller {
       ir::Symbol& array = kernel_.symbols[id];
       array.extents.back() = std::int64_t(ir::round_up(array.extents.back(), block_length(array)));
     }
+    return spelled;
   }
 
  private:
@@ -106,7 +114,9 @@ class Speller {
     attempt.code.push_back({ir::For{loop.counter, ir::Steps::range, loop.begin, middle,
                                     ir::index_constant(widest), std::move(body)}});
     if (!trips) {
-      attempt.code.push_back(loop_form::counted_loop(loop.counter, middle, loop.end, loop.body));
+      append(attempt.code,
+             loop_form::copy_of(
+                 kernel_, {loop_form::counted_loop(loop.counter, middle, loop.end, loop.body)}));
     } else if (*trips % widest != 0) {
       const Lanes rest{middle, widest, lanes_between(0, int(*trips % widest))};
       append(attempt.code, chunk_code(stmt, rest, 1, attempt));
@@ -148,8 +158,10 @@ class Speller {
 }  // namespace
 }  // namespace vectors
 
-ir::Kernel spell_out_vectors(ir::Kernel kernel) {
-  vectors::Speller(kernel).spell();
+ir::Kernel spell_out_vectors(ir::Kernel kernel, std::vector<PassNote>& notes) {
+  if (const int loops = vectors::Speller(kernel).spell(); loops > 0) {
+    notes.push_back({"spell_out_vectors", fmt::format("loops written with vectors: {}", loops)});
+  }
   return kernel;
 }
 

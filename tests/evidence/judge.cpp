@@ -20,12 +20,14 @@ const char* name_of(Target target) {
 
 /// By the language's rule, unless the kernel is the lowered `form` for a target.
 verifier::Outcome interpret(const ir::Kernel& kernel, const corpus::Problem& problem,
-                            std::optional<Target> form = {}, bool backwards = false) {
+                            std::optional<Target> form = {}, bool backwards = false,
+                            bool has_vectors = false) {
   verifier::Launch launch = corpus::launch_of(kernel, problem);
   launch.step_limit = step_limit;
   launch.as_lowered = form.has_value();
   launch.narrow_index = form && form != Target::cpu;
   launch.last_item_first = backwards;
+  launch.locals_hold_junk = has_vectors;
   return verifier::interpret(kernel, launch);
 }
 
@@ -44,7 +46,16 @@ bool differs_on_nvidia(const ir::Kernel& kernel) {
 
 /// Fills in the fault or the error that one target's form shows.
 void judge_form(const Trial& trial, Target target, Judgement& judgement) {
-  const codegen::Lowered lowered = codegen::lower(trial.kernel, target);
+  std::optional<ir::Kernel> without_vectors;
+  const codegen::Lowered lowered =
+      codegen::lower(trial.kernel, target, [&](std::string_view pass, const ir::Kernel& kernel) {
+        if (pass == "loop_form") without_vectors = kernel;
+      });
+  const auto& notes = lowered.report.passes;
+  const bool has_vectors = std::any_of(notes.begin(), notes.end(), [](const PassNote& note) {
+    return note.pass == "spell_out_vectors";
+  });
+  judgement.vector_forms += has_vectors ? 1 : 0;
   judgement.verdict = lowered.report.verdict;
   const bool is_proved = judgement.verdict == Verdict::proved;
   judgement.forms += is_proved ? 1 : 0;
@@ -65,13 +76,18 @@ void judge_form(const Trial& trial, Target target, Judgement& judgement) {
     if (!is_proved || !has_finished(meant)) continue;
 
     const bool backwards = !trial.order_matters && k % 2 == 1;
-    const verifier::Outcome got = interpret(lowered.kernel, problem, target, backwards);
-    if (is_faulty(got)) return fail("once lowered: " + corpus::first_fault(lowered.kernel, got));
-    const bool must_agree = has_finished(got) && (!trial.order_matters || target != Target::cpu);
-    if (must_agree &&
-        corpus::results_of(source, problem, got) != corpus::results_of(source, problem, meant)) {
-      return fail("lowering changed the output");
-    }
+    const auto compare = [&](const ir::Kernel& form, bool with_vectors) {
+      const verifier::Outcome got = interpret(form, problem, target, backwards, with_vectors);
+      if (is_faulty(got)) return fail("once lowered: " + corpus::first_fault(form, got));
+      const bool must_agree = has_finished(got) && (!trial.order_matters || target != Target::cpu);
+      if (must_agree &&
+          corpus::results_of(source, problem, got) != corpus::results_of(source, problem, meant)) {
+        fail("lowering changed the output");
+      }
+    };
+    compare(lowered.kernel, has_vectors);
+    if (has_vectors) compare(*without_vectors, false);
+    if (!judgement.error.empty()) return;
   }
 }
 

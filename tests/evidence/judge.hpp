@@ -22,6 +22,7 @@ struct Judgement {
   std::string fault;  // the first that the interpreter saw in any launch
   std::string error;  // a wrong proof, or a form that faults or changes the output
   int forms = 0;      // that were interpreted
+  int vector_forms = 0;
 
   /// A refutation was replayed, so it counts even where the launches miss the fault.
   bool is_faulty() const { return !fault.empty() || verdict == phasecl::Verdict::refuted; }

@@ -52,6 +52,7 @@ bool check_random_kernels(const Options& options) {
   Count refuted;
   Count proved;
   Count forms;
+  Count vector_forms;
   Count on_device;
   Count errors;
   for_each_seed(options, [&](std::uint64_t seed) {
@@ -61,6 +62,7 @@ bool check_random_kernels(const Options& options) {
     seen += int(!judgement.fault.empty());
     refuted += int(judgement.verdict == Verdict::refuted);
     forms += judgement.forms;
+    vector_forms += judgement.vector_forms;
     if (judgement.verdict == Verdict::proved && !judgement.is_faulty()) ++proved;
     if (judgement.verdict == Verdict::proved && judgement.error.empty() && !trial.order_matters &&
         options.device_every > 0 && seed % options.device_every == 0) {
@@ -76,8 +78,9 @@ bool check_random_kernels(const Options& options) {
              refuted.load());
   fmt::print("{} safe: {} proved ({:.1f}%)\n", safe, proved.load(),
              100.0 * proved / std::max(safe, 1));
-  fmt::print("{} lowered forms interpreted, {} kernels run on the device in both forms\n",
-             forms.load(), on_device.load());
+  fmt::print("{} lowered forms interpreted, {} of them with vector code\n", forms.load(),
+             vector_forms.load());
+  fmt::print("{} kernels run on the device in both forms\n", on_device.load());
   fmt::print("{} wrong proofs, wrong forms or wrong outputs\n", errors.load());
   return errors == 0 && proved >= least_share_proved * safe;
 }

@@ -7,8 +7,10 @@
 
 #include "codegen/loop_form/simplify.hpp"
 #include "ir/build.hpp"
+#include "ir/walk.hpp"
 #include "tests/corpus/corpus.hpp"
 #include "tests/forms/both_forms.hpp"
+#include "verify/recheck.hpp"
 
 namespace forms {
 namespace {
@@ -22,21 +24,35 @@ bool has_note(const Report& report, const std::string& pass) {
 
 TEST_CASE("each pass of the loop form acts on the kernels that it is for") {
   const std::pair<const char*, const char*> expected[] = {
-      {"n_body", "split_into_scalars"},        {"normalise_rows", "fuse_phases"},
-      {"stencil_2d", "join_shared_loops"},     {"stencil_2d", "nest_by_period"},
-      {"sum_sequential", "unroll_loops"},      {"sum_folding", "follow_variables"},
-      {"product_naive", "sink_item_loops"},    {"product_tiled", "copy_for_whole_tiles"},
-      {"histogram_global", "tally_privately"}, {"transpose_naive_flat", "store_along_rows"},
-      {"queue_append", "combine_atomics"},     {"histogram_local", "drop_local_atomics"}};
+      {"n_body", "split_into_scalars"},         {"normalise_rows", "fuse_phases"},
+      {"stencil_2d", "join_shared_loops"},      {"stencil_2d", "nest_by_period"},
+      {"sum_sequential", "unroll_loops"},       {"sum_folding", "follow_variables"},
+      {"product_naive", "sink_item_loops"},     {"product_tiled", "copy_for_whole_tiles"},
+      {"histogram_global", "tally_privately"},  {"transpose_naive_flat", "store_along_rows"},
+      {"queue_append", "combine_atomics"},      {"softmax", "spell_out_vectors"},
+      {"histogram_local", "drop_local_atomics"}};
   for (const auto& [name, pass] : expected) {
     const codegen::Lowered lowered = codegen::lower(corpus::entry(name).kernel, Target::cpu);
     const std::string which = fmt::format("{} on {}", pass, name);
     CHECK_MESSAGE(has_note(lowered.report, pass), which);
+    CHECK_MESSAGE(occurrences(lowered.report.text(), "is proved again") == 1, which);
     const std::string text =
         codegen::print_opencl(lowered.kernel, lowered.report, Target::cpu).text;
     CHECK(occurrences(text, "barrier(") == 0);
     CHECK(occurrences(text, "__local") == 0);
   }
+}
+
+TEST_CASE("the re-check sees vector code leave a buffer") {
+  ir::Kernel broken = codegen::lower(corpus::entry("stencil_1d").kernel, Target::cpu).kernel;
+  ir::rewrite(broken.body, [&](const ir::Expr& e) {
+    if (e->op != ir::Op::read_run || e->symbol >= broken.parameter_count) return e;
+    return ir::with_operands(e, {ir::binary(ir::Op::add, e->operands[0], ir::index_constant(1))});
+  });
+  logic::Solver solver;
+  verifier::Summary summary = verifier::summarise(broken, solver);
+  const std::optional<Fault> fault = verifier::check_operations(summary).fault;
+  CHECK((fault && fault->kind == FaultKind::bounds));
 }
 
 TEST_CASE("simplifying an index keeps its value") {

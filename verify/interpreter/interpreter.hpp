@@ -35,9 +35,10 @@ struct Launch {
   std::function<ir::Number(const Cell&)> contents;  // of the global buffers at the start
   std::vector<GroupId> groups{};                    // which to run, in order; none means all
   std::int64_t step_limit = 10'000'000;
-  bool last_item_first = false;      // in a phase, and in an `independent` loop
-  bool as_lowered = false;           // only a `Barrier` orders items, and a pool's buffers overlap
-  bool narrow_index = false;         // a `Scalar::index` has 32 bits
+  bool last_item_first = false;   // in a phase, and in an `independent` loop
+  bool as_lowered = false;        // only a `Barrier` orders items, and a pool's buffers overlap
+  bool narrow_index = false;      // a `Scalar::index` has 32 bits
+  bool locals_hold_junk = false;  // until they are written: vector code moves cells that it ignores
   std::size_t fault_limit = 20'000;  // so many end the run, as if it were out of steps
 };
 

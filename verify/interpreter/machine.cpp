@@ -54,8 +54,10 @@ ir::Number Machine::read(const ir::Address& address, int k, bool atomic) {
   // An atomic that changes the cell counts once, as a write.
   if (!atomic || stmt->as<ir::Atomic>()->op == ir::AtomicOp::load) touch(*cell, address, k, event);
   const std::optional<ir::Number> value = memory.load(*cell, item);
-  if (!value) report(FaultKind::uninitialized, event, std::nullopt, address, k);
-  return value.value_or(ir::Number{});
+  if (value) return *value;
+  if (launch_.locals_hold_junk) return {.integer = 91, .real = 91};
+  report(FaultKind::uninitialized, event, std::nullopt, address, k);
+  return {};
 }
 
 void Machine::write(const ir::Address& address, int k, ir::Number value, bool atomic) {

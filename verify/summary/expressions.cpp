@@ -124,6 +124,7 @@ Terms Executor::unchecked_value(const ir::Expr& e) {
       return {first || value_if(!first, operands[1])[0]};
     }
     case Op::select: {
+      if (is_blend(node)) break;
       const Term condition = scalar(operands[0]);
       Terms leaves = value_if(condition, operands[1]);
       const Terms otherwise = value_if(!condition, operands[2]);
@@ -139,13 +140,15 @@ Terms Executor::unchecked_value(const ir::Expr& e) {
     for (int lane = 0; lane < node.type.lanes; ++lane) by_lane[lane].push_back(leaves.at(lane));
   }
   Terms leaves;
-  for (const Terms& lane : by_lane) leaves.push_back(operate(e, lane));
+  for (const Terms& lane : by_lane)
+    leaves.push_back(gives_mask(node) ? -operate(e, lane) : operate(e, lane));
   return leaves;
 }
 
 Term Executor::operate(const ir::Expr& e, const Terms& operands) {
   const ir::Scalar from = e->operands[0]->type.scalar;
   const ir::Scalar to = e->type.scalar;
+  if (is_blend(*e)) return choice(below(operands[0], 0), operands[1], operands[2]);
   if (ir::is_float(from) || ir::is_float(to)) return floats_.operate(*e, operands, path_.guard);
   if (e->op == Op::call) return integer_call(*e, operands);
   if (e->op == Op::cast)

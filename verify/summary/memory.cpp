@@ -80,6 +80,10 @@ void Executor::store(const Address& address, const Terms& value) {
   const std::vector<Terms> cells = cells_of(address.spans);
   if (address.spans.size() == 1) {
     Terms& leaves = state_.variables.at(address.symbol);
+    if (value.size() == leaves.size() && address.spans[0].start.is_false()) {
+      leaves = value;
+      return;
+    }
     for (std::size_t k = 0; k < cells.size(); ++k) {
       for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf) {
         leaves[leaf] = choice(equal(cells[k][0], Int(leaf)), value[k], leaves[leaf]);

@@ -35,6 +35,10 @@ namespace phasecl::ir {
 enum class Builtin : std::uint8_t { PHASECL_BUILTINS(PHASECL_ENUMERATOR) };
 #undef PHASECL_ENUMERATOR
 
+constexpr bool is_predicate(Builtin builtin) {
+  return builtin >= Builtin::isfinite && builtin <= Builtin::signbit;
+}
+
 inline const char* name_of(Builtin builtin) {
 #define PHASECL_NAME(name) #name,
   static constexpr const char* names[] = {PHASECL_BUILTINS(PHASECL_NAME)};

@@ -158,7 +158,8 @@ class Evaluator {
         encode(node.operands[0]->type, value(*node.operands[0]), bytes.data());
         return decode(node.type, bytes.data());
       }
-      case Op::select: return value(*node.operands[holds(node, 0) ? 1 : 2]);
+      case Op::select:
+        return is_blend(node) ? lane_by_lane(node) : value(*node.operands[holds(node, 0) ? 1 : 2]);
       default: return lane_by_lane(node);
     }
   }
@@ -170,8 +171,9 @@ class Evaluator {
     }
     Numbers numbers;
     for (int lane = 0; lane < node.type.lanes; ++lane) {
-      numbers.push_back(
-          operate(node, operands[0].at(lane), operands[1].at(lane), operands[2].at(lane)));
+      const Number a = operands[0].at(lane), b = operands[1].at(lane), c = operands[2].at(lane);
+      const Number result = is_blend(node) ? (a.integer < 0 ? b : c) : operate(node, a, b, c);
+      numbers.push_back(gives_mask(node) ? Number{-result.integer} : result);
     }
     return numbers;
   }

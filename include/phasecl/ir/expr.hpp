@@ -81,6 +81,16 @@ struct Node {
   Location where{};  // line 0 stands for the line of the enclosing statement
 };
 
+/// Only the CPU form tests vectors. As in OpenCL C, that gives a mask: signed integers, -1 in each
+/// true lane and 0 in the others. A `select` on a mask works out both sides and goes lane by lane.
+inline bool gives_mask(const Node& node) {
+  return node.type.is_vector() && ((node.op >= Op::less && node.op <= Op::not_equal) ||
+                                   (node.op == Op::call && is_predicate(node.builtin)));
+}
+inline bool is_blend(const Node& node) {
+  return node.op == Op::select && node.operands[0]->type.is_vector();
+}
+
 inline Expr make(Node node) { return std::make_shared<const Node>(std::move(node)); }
 
 }  // namespace phasecl::ir
