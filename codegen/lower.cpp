@@ -54,6 +54,7 @@ class Lowering {
     improve("privatise", privatise);
     if (target_ != Target::cpu) {
       improve("hoist_loads", hoist_loads);
+      if (target_ == Target::nvidia) improve("join_groups", join_groups);
       improve("buffer_twice", buffer_twice);
       improve("share_storage", share_storage);
     }

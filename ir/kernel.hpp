@@ -116,6 +116,7 @@ struct Kernel {
   std::array<int, 3> items{1, 1, 1};
   std::vector<Requirement> requirements;
   std::size_t local_budget = std::size_t{32} << 10;  // bytes that the passes may plan with
+  std::int64_t crowded_items = 1 << 22;  // a launch of so many fills a GPU many times over
   Block body;
 
   // Only the loop form sets these.

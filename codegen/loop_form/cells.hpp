@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "codegen/loop_form/blocks.hpp"
+#include "codegen/tools/blocks.hpp"
 
 namespace phasecl::codegen::loop_form {
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <array>
 
-#include "codegen/loop_form/blocks.hpp"
 #include "codegen/loop_form/passes.hpp"
 #include "codegen/loop_form/tidy.hpp"
+#include "codegen/tools/blocks.hpp"
 #include "ir/build.hpp"
 
 namespace phasecl::codegen::loop_form {

@@ -1,8 +1,8 @@
 #include <map>
 
-#include "codegen/loop_form/blocks.hpp"
 #include "codegen/loop_form/passes.hpp"
 #include "codegen/loop_form/tidy.hpp"
+#include "codegen/tools/blocks.hpp"
 #include "ir/build.hpp"
 
 namespace phasecl::codegen::loop_form {

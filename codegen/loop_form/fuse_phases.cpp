@@ -1,8 +1,8 @@
 #include <map>
 #include <utility>
 
-#include "codegen/loop_form/blocks.hpp"
 #include "codegen/loop_form/passes.hpp"
+#include "codegen/tools/blocks.hpp"
 #include "ir/build.hpp"
 
 namespace phasecl::codegen::loop_form {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <map>
 
-#include "codegen/loop_form/blocks.hpp"
-#include "codegen/loop_form/linear.hpp"
 #include "codegen/loop_form/passes.hpp"
+#include "codegen/tools/blocks.hpp"
+#include "codegen/tools/linear.hpp"
 #include "ir/build.hpp"
 
 // In `for (k = i; k < end; k += group size)`, the items together take each `k` below `end` once.

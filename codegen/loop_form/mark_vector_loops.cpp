@@ -1,5 +1,5 @@
-#include "codegen/loop_form/blocks.hpp"
 #include "codegen/loop_form/passes.hpp"
+#include "codegen/tools/blocks.hpp"
 
 namespace phasecl::codegen::loop_form {
 

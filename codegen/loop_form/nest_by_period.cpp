@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "codegen/loop_form/blocks.hpp"
 #include "codegen/loop_form/passes.hpp"
 #include "codegen/loop_form/tidy.hpp"
+#include "codegen/tools/blocks.hpp"
 #include "codegen/vectors/costs.hpp"
 #include "ir/build.hpp"
 

@@ -1,6 +1,6 @@
-#include "codegen/loop_form/blocks.hpp"
 #include "codegen/loop_form/passes.hpp"
 #include "codegen/loop_form/tidy.hpp"
+#include "codegen/tools/blocks.hpp"
 #include "codegen/vectors/costs.hpp"
 #include "ir/build.hpp"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "codegen/loop_form/blocks.hpp"
 #include "codegen/loop_form/passes.hpp"
+#include "codegen/tools/blocks.hpp"
 
 namespace phasecl::codegen::loop_form {
 namespace {

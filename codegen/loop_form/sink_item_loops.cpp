@@ -1,10 +1,10 @@
 #include <utility>
 
 #include "codegen/loop_form/cells.hpp"
-#include "codegen/loop_form/guards.hpp"
 #include "codegen/loop_form/passes.hpp"
-#include "codegen/loop_form/strides.hpp"
 #include "codegen/loop_form/tidy.hpp"
+#include "codegen/tools/guards.hpp"
+#include "codegen/tools/strides.hpp"
 #include "ir/build.hpp"
 
 // Items do not interfere, so all may finish one statement before any starts the next. That lets an

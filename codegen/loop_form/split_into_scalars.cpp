@@ -2,8 +2,8 @@
 
 #include <phasecl/ir/evaluate.hpp>
 
-#include "codegen/loop_form/blocks.hpp"
 #include "codegen/loop_form/passes.hpp"
+#include "codegen/tools/blocks.hpp"
 #include "ir/build.hpp"
 
 namespace phasecl::codegen::loop_form {

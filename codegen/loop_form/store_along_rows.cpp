@@ -1,7 +1,7 @@
 #include <utility>
 
 #include "codegen/loop_form/passes.hpp"
-#include "codegen/loop_form/strides.hpp"
+#include "codegen/tools/strides.hpp"
 #include "ir/build.hpp"
 
 namespace phasecl::codegen::loop_form {

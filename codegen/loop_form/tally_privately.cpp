@@ -2,7 +2,7 @@
 
 #include "codegen/loop_form/cells.hpp"
 #include "codegen/loop_form/passes.hpp"
-#include "codegen/loop_form/ranges.hpp"
+#include "codegen/tools/ranges.hpp"
 #include "ir/build.hpp"
 #include "ir/trips.hpp"
 

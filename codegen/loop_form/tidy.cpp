@@ -1,6 +1,6 @@
 #include "codegen/loop_form/tidy.hpp"
 
-#include "codegen/loop_form/blocks.hpp"
+#include "codegen/tools/blocks.hpp"
 #include "ir/build.hpp"
 #include "ir/trips.hpp"
 

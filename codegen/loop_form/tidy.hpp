@@ -1,6 +1,6 @@
 #pragma once
 
-#include "codegen/loop_form/simplify.hpp"
+#include "codegen/tools/simplify.hpp"
 #include "ir/kernel.hpp"
 
 namespace phasecl::codegen::loop_form {

@@ -8,11 +8,11 @@
 
 #include <phasecl/report.hpp>
 
-#include "codegen/loop_form/ranges.hpp"
 #include "codegen/opencl/alignment.hpp"
 #include "codegen/opencl/code.hpp"
 #include "codegen/opencl/names.hpp"
 #include "codegen/opencl/preamble.hpp"
+#include "codegen/tools/ranges.hpp"
 #include "ir/kernel.hpp"
 
 // The printer's state, and its parts: one file each.
@@ -34,7 +34,7 @@ struct Context {
   Names names;
   Preamble preamble{names};
   Alignment alignment;
-  loop_form::Ranges ranges;
+  Ranges ranges;
 
   std::vector<std::string> variables;  // how each symbol is spelled, once it is declared
   std::map<Axis, std::string> extents;

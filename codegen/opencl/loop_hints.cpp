@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "ir/build.hpp"
 #include "ir/trips.hpp"
 #include "ir/walk.hpp"
 
@@ -74,6 +75,19 @@ bool should_unroll(const ir::Kernel& kernel, const ir::For& loop, Target target)
     return picks_private_memory(kernel, loop) && !has_barrier(loop.body);
   return picks_private_memory(kernel, loop) ||
          double(*trips) * statement_count(loop.body) <= most_unrolled_statements;
+}
+
+bool alternates(const ir::For& loop) {
+  const auto* last = loop.body.empty() ? nullptr : loop.body.back().as<ir::Assign>();
+  // A compiler that must copy an inner loop of unknown length no longer unrolls that.
+  bool is_straight = true;
+  ir::for_each_stmt(loop.body, [&](const ir::Stmt& stmt) {
+    const auto* inner = stmt.as<ir::For>();
+    is_straight =
+        is_straight && !stmt.as<ir::While>() && (inner == nullptr || ir::trips_of(*inner));
+  });
+  return last != nullptr && is_straight && has_barrier(loop.body) &&
+         same(last->value, ir::binary(ir::Op::subtract, ir::index_constant(1), last->place));
 }
 
 int vector_width(const ir::For& loop) {

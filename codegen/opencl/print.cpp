@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "codegen/loop_form/guards.hpp"
 #include "codegen/opencl/context.hpp"
+#include "codegen/tools/guards.hpp"
 
 #include "ir/walk.hpp"
 
@@ -20,7 +20,7 @@ using ir::Op;
 /// compiler sees which checks and offsets are the same.
 Axis first_equal_axis(const ir::Kernel& kernel, Axis axis) {
   for (const ir::Requirement& requirement : kernel.requirements) {
-    for (const ir::Expr& e : loop_form::conjuncts_of(requirement.condition)) {
+    for (const ir::Expr& e : conjuncts_of(requirement.condition)) {
       if (e->op != Op::equal || e->operands[0]->op != Op::extent ||
           e->operands[1]->op != Op::extent)
         continue;

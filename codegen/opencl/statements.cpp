@@ -147,6 +147,8 @@ class StatementWriter {
                        vector_width(loop)));
     } else if (should_unroll(context_.kernel, loop, context_.target)) {
       line("#pragma unroll");
+    } else if (context_.target == Target::nvidia && alternates(loop)) {
+      line("#pragma unroll 2");
     }
     context_.names.open_scope();
     context_.alignment.learn(loop);

@@ -5,7 +5,7 @@
 
 #include <phasecl/ir/evaluate.hpp>
 
-#include "codegen/loop_form/guards.hpp"
+#include "codegen/tools/guards.hpp"
 #include "ir/walk.hpp"
 
 namespace phasecl::codegen::page {
@@ -84,8 +84,7 @@ std::vector<Arguments> repairs(const ir::Kernel& kernel, const ir::Expr& conditi
 std::optional<Arguments> sample_arguments(const ir::Kernel& kernel) {
   std::vector<ir::Expr> conditions;
   for (const ir::Requirement& requirement : kernel.requirements) {
-    for (const ir::Expr& part : loop_form::conjuncts_of(requirement.condition))
-      conditions.push_back(part);
+    for (const ir::Expr& part : conjuncts_of(requirement.condition)) conditions.push_back(part);
   }
   const auto unmet = [&](const Arguments& arguments) {
     std::vector<ir::Expr> found = conditions;

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "codegen/loop_form/blocks.hpp"
 #include "codegen/passes/optimisations.hpp"
+#include "codegen/tools/blocks.hpp"
 #include "ir/build.hpp"
 #include "ir/print.hpp"
 
@@ -18,7 +18,7 @@ constexpr std::size_t most_hoisted_nodes = 64;
 class LoadHoister {
  public:
   LoadHoister(Improved& improved, const ir::Stmt& loop)
-      : kernel_(improved.kernel), notes_(improved.notes), varying_(loop_form::varying_in(loop)) {}
+      : kernel_(improved.kernel), notes_(improved.notes), varying_(varying_in(loop)) {}
 
   /// What must stand before the loop.
   ir::Block hoist(ir::For& loop) {
@@ -42,7 +42,7 @@ class LoadHoister {
       return is_read(node) &&
              (varying_.contains(node.symbol) || kernel_.symbols[node.symbol].mode != ir::Mode::in);
     });
-    return may_change || loop_form::node_count(e) > most_hoisted_nodes ? nullptr : e;
+    return may_change || node_count(e) > most_hoisted_nodes ? nullptr : e;
   }
 
   void hoist_from(ir::Block& block, const ir::Expr& guard) {
@@ -82,7 +82,7 @@ class LoadHoister {
 
   ir::Kernel& kernel_;
   std::vector<std::string>& notes_;
-  loop_form::Symbols varying_;
+  Symbols varying_;
   std::map<ir::SymbolId, ir::Expr> lets_;  // those of the loop that are the same on each trip
   ir::Block before_;
   std::size_t bytes_ = 0;
@@ -92,14 +92,13 @@ class LoadHoister {
 
 std::optional<Improved> hoist_loads(const verifier::Summary& summary) {
   Improved improved{summary.kernel, {}};
-  loop_form::replace_statements(
-      improved.kernel.body, [&](ir::Stmt& stmt) -> std::optional<ir::Block> {
-        if (stmt.as<ir::For>() == nullptr) return std::nullopt;
-        ir::Block block = LoadHoister(improved, stmt).hoist(*stmt.as<ir::For>());
-        if (block.empty()) return std::nullopt;
-        block.push_back(std::move(stmt));
-        return block;
-      });
+  replace_statements(improved.kernel.body, [&](ir::Stmt& stmt) -> std::optional<ir::Block> {
+    if (stmt.as<ir::For>() == nullptr) return std::nullopt;
+    ir::Block block = LoadHoister(improved, stmt).hoist(*stmt.as<ir::For>());
+    if (block.empty()) return std::nullopt;
+    block.push_back(std::move(stmt));
+    return block;
+  });
   if (improved.notes.empty()) return std::nullopt;
   return improved;
 }

@@ -23,6 +23,9 @@ std::optional<Improved> privatise(const verifier::Summary& summary);
 /// Reads once, before a loop around phases, what a `let` in it reads from an `in` buffer each trip.
 std::optional<Improved> hoist_loads(const verifier::Summary& summary);
 
+/// In a launch of many short groups, has each work group run several in turn.
+std::optional<Improved> join_groups(const verifier::Summary& summary);
+
 /// Gives the buffers that a loop refills a second copy, where that saves a barrier on each trip.
 std::optional<Improved> buffer_twice(const verifier::Summary& summary);
 

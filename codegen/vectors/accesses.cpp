@@ -2,7 +2,7 @@
 #include <bit>
 #include <set>
 
-#include "codegen/loop_form/strides.hpp"
+#include "codegen/tools/strides.hpp"
 #include "codegen/vectors/chunk.hpp"
 #include "ir/build.hpp"
 
@@ -102,7 +102,7 @@ void store_blocks(Chunk& chunk, const Expr& place, const std::vector<std::int64_
 /// 1 or -1 if neighbouring lanes mean neighbouring elements, else 0.
 int direction_of(const Chunk& chunk, const Expr& place) {
   if (!stays_in_row(chunk, place)) return 0;
-  const auto stride = loop_form::stride_of(chunk.kernel, *place, chunk.counter, chunk.varying);
+  const auto stride = stride_of(chunk.kernel, *place, chunk.counter, chunk.varying);
   return stride == 1 ? 1 : stride == -1 ? -1 : 0;
 }
 

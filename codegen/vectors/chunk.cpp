@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "codegen/loop_form/simplify.hpp"
+#include "codegen/tools/simplify.hpp"
 #include "ir/build.hpp"
 
 namespace phasecl::codegen::vectors {
@@ -24,11 +24,11 @@ int Lanes::stand_in(int lane) const {
   return up_to_it != 0 ? int(std::bit_width(up_to_it)) - 1 : std::countr_zero(active);
 }
 
-Chunk::Chunk(ir::Kernel& kernel, const loop_form::Ranges& ranges, const ir::Stmt& loop, Lanes lanes)
+Chunk::Chunk(ir::Kernel& kernel, const Ranges& ranges, const ir::Stmt& loop, Lanes lanes)
     : kernel(kernel),
       ranges(ranges),
       counter(loop.as<ir::For>()->counter),
-      varying(loop_form::varying_in(loop)),
+      varying(varying_in(loop)),
       lanes(std::move(lanes)) {}
 
 Expr Chunk::in_lane(const Expr& whole, int lane) const {
@@ -36,7 +36,7 @@ Expr Chunk::in_lane(const Expr& whole, int lane) const {
   return ir::rewrite(whole, [&](const Expr& e) -> Expr {
     if (e->symbol == counter) return ir::binary(Op::add, lanes.base, ir::index_constant(lane));
     const auto found = vector_of.find(e->symbol);
-    if (found == vector_of.end()) return loop_form::fold_node(e);
+    if (found == vector_of.end()) return fold_node(e);
     return ir::cast(e->type, lane_of(ir::read(kernel, found->second), lane));
   });
 }

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "codegen/loop_form/blocks.hpp"
-#include "codegen/loop_form/ranges.hpp"
+#include "codegen/tools/blocks.hpp"
+#include "codegen/tools/ranges.hpp"
 
 namespace phasecl::codegen::vectors {
 
@@ -36,20 +36,20 @@ struct Lanes {
 
 /// Vector code in the making, for some trips of one independent loop.
 struct Chunk {
-  Chunk(ir::Kernel& kernel, const loop_form::Ranges& ranges, const ir::Stmt& loop, Lanes lanes);
+  Chunk(ir::Kernel& kernel, const Ranges& ranges, const ir::Stmt& loop, Lanes lanes);
 
   ir::Kernel& kernel;
-  const loop_form::Ranges& ranges;
+  const Ranges& ranges;
   ir::SymbolId counter;
-  loop_form::Symbols varying;
+  Symbols varying;
   Lanes lanes;
 
   ir::Block code;
   double cost = 0;                                 // in instructions, roughly
   std::map<ir::SymbolId, ir::SymbolId> vector_of;  // for each variable of the loop
-  loop_form::Symbols blocked;                      // arrays that were reached by aligned blocks
+  Symbols blocked;                                 // arrays that were reached by aligned blocks
 
-  bool is_uniform(const ir::Expr& e) const { return !loop_form::mentions(e, varying); }
+  bool is_uniform(const ir::Expr& e) const { return !mentions(e, varying); }
   /// A scalar expression of the loop, as one lane's trip works it out.
   ir::Expr in_lane(const ir::Expr& e, int lane) const;
   /// The active lanes but those in which a condition is known not to be `value`.

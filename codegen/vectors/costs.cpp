@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "codegen/loop_form/strides.hpp"
+#include "codegen/tools/strides.hpp"
 #include "codegen/vectors/chunk.hpp"
 #include "ir/trips.hpp"
 
@@ -43,9 +43,9 @@ double scalar_cost(const ir::Block& body) {
 
 bool is_short(const ir::Kernel& kernel, const ir::Stmt& stmt) {
   const ir::For& loop = *stmt.as<ir::For>();
-  const loop_form::Symbols used = loop_form::mentioned_in(stmt);
+  const Symbols used = mentioned_in(stmt);
   const auto trips = double(ir::trips_of(loop).value_or(size_limit));
-  return loop_form::is_straight(loop.body) && trips <= most_unrolled_trips &&
+  return is_straight(loop.body) && trips <= most_unrolled_trips &&
          std::ceil(trips / widest) * scalar_cost(loop.body) <= largest_unrolled_size &&
          std::any_of(used.begin(), used.end(),
                      [&](ir::SymbolId id) { return block_length(kernel.symbols[id]) != 0; });
@@ -53,10 +53,10 @@ bool is_short(const ir::Kernel& kernel, const ir::Stmt& stmt) {
 
 bool compiler_gains(const ir::Kernel& kernel, const ir::Stmt& stmt) {
   const ir::For& loop = *stmt.as<ir::For>();
-  const loop_form::Symbols varying = loop_form::varying_in(stmt);
+  const Symbols varying = varying_in(stmt);
   const auto cost_of = [&](const ir::Node& access, const AccessCosts& costs) {
     const std::int64_t stride =
-        std::abs(loop_form::stride_of(kernel, access, loop.counter, varying).value_or(size_limit));
+        std::abs(stride_of(kernel, access, loop.counter, varying).value_or(size_limit));
     return stride <= 1 ? costs.consecutive : stride <= 8 ? costs.interleaved : costs.scattered;
   };
   double cost = 0;
@@ -69,7 +69,7 @@ bool compiler_gains(const ir::Kernel& kernel, const ir::Stmt& stmt) {
     const ir::Node& stored = *ir::root_of(assign->place);
     cost += cost_of(stored, store_costs) - cost_of(stored, load_costs);
   });
-  return loop_form::is_straight(loop.body) && cost < 0.7 * scalar_cost(loop.body);
+  return is_straight(loop.body) && cost < 0.7 * scalar_cost(loop.body);
 }
 
 }  // namespace phasecl::codegen::vectors

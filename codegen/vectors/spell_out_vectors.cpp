@@ -16,7 +16,6 @@ namespace {
 
 using ir::Expr;
 using ir::Op;
-using loop_form::append;
 
 // In instructions, for a whole kernel. Past the first, loops stay loops; past the second, they are
 // left to the device's compiler, which must keep up.
@@ -30,8 +29,8 @@ class Speller {
   /// Gives the number of loops.
   int spell() {
     int spelled = 0;
-    loop_form::replace_statements(kernel_.body, [&](ir::Stmt& stmt) -> std::optional<ir::Block> {
-      if (!loop_form::is_item_loop(stmt)) return std::nullopt;
+    replace_statements(kernel_.body, [&](ir::Stmt& stmt) -> std::optional<ir::Block> {
+      if (!is_item_loop(stmt)) return std::nullopt;
       ir::For& loop = *stmt.as<ir::For>();
       const bool may_pay =
           ir::trips_of(loop) || ranges_.of(loop.end).high - ranges_.of(loop.begin).low > widest;
@@ -42,8 +41,7 @@ class Speller {
       loop.independent = may_pay && compiler_gains(kernel_, stmt);
       return ir::Block{stmt};
     });
-    loop_form::replace_statements(kernel_.body,
-                                  [&](ir::Stmt& stmt) { return as_block_store(stmt); });
+    replace_statements(kernel_.body, [&](ir::Stmt& stmt) { return as_block_store(stmt); });
     for (const ir::SymbolId id : blocked_) {
       ir::Symbol& array = kernel_.symbols[id];
       array.extents.back() = std::int64_t(ir::round_up(array.extents.back(), block_length(array)));
@@ -57,7 +55,7 @@ class Speller {
     ir::Block code;
     double gain = 0;
     double size = 0;
-    loop_form::Symbols blocked;
+    Symbols blocked;
   };
 
   ir::Block chunk_code(const ir::Stmt& stmt, const Lanes& lanes, double runs, Attempt& attempt) {
@@ -115,8 +113,7 @@ class Speller {
                                     ir::index_constant(widest), std::move(body)}});
     if (!trips) {
       append(attempt.code,
-             loop_form::copy_of(
-                 kernel_, {loop_form::counted_loop(loop.counter, middle, loop.end, loop.body)}));
+             copy_of(kernel_, {counted_loop(loop.counter, middle, loop.end, loop.body)}));
     } else if (*trips % widest != 0) {
       const Lanes rest{middle, widest, lanes_between(0, int(*trips % widest))};
       append(attempt.code, chunk_code(stmt, rest, 1, attempt));
@@ -127,7 +124,7 @@ class Speller {
   Expr declare_middle(const ir::For& loop, ir::Block& code) {
     const Expr trips = ir::binary(Op::subtract, loop.end, loop.begin);
     const Expr left_over = ir::binary(Op::remainder, trips, ir::index_constant(widest));
-    const ir::SymbolId middle = loop_form::add_counter(kernel_, "middle");
+    const ir::SymbolId middle = add_counter(kernel_, "middle");
     code.push_back({ir::Declare{middle, ir::binary(Op::subtract, loop.end, left_over)}});
     return ir::read(kernel_, middle);
   }
@@ -135,23 +132,22 @@ class Speller {
   /// A CPU cannot hand a scalar store on to the load of a block around it, and would wait.
   std::optional<ir::Block> as_block_store(const ir::Stmt& stmt) {
     const auto* assign = stmt.as<ir::Assign>();
-    if (loop_form::is_item_loop(stmt)) return ir::Block{stmt};
+    if (is_item_loop(stmt)) return ir::Block{stmt};
     if (assign == nullptr || assign->place->op != Op::read ||
         !blocked_.contains(assign->place->symbol) ||
         assign->place->operands.back()->op != Op::constant) {
       return std::nullopt;
     }
     const Expr zero = ir::index_constant(0);
-    const ir::Stmt once =
-        loop_form::counted_loop(loop_form::add_counter(kernel_, ""), zero, zero, {});
+    const ir::Stmt once = counted_loop(add_counter(kernel_, ""), zero, zero, {});
     Chunk chunk(kernel_, ranges_, once, {zero, 1, lanes_between(0, 1)});
     store(chunk, assign->place, assign->value);
     return std::move(chunk.code);
   }
 
   ir::Kernel& kernel_;
-  const loop_form::Ranges ranges_;
-  loop_form::Symbols blocked_;
+  const Ranges ranges_;
+  Symbols blocked_;
   double written_ = 0;
 };
 

@@ -26,7 +26,7 @@ void add_lane_by_lane(Chunk& chunk, const ir::Assign& assign) {
   for (const int lane : chunk.lanes.list()) {
     chunk.code.push_back(
         {ir::Assign{chunk.in_lane(assign.place, lane), chunk.in_lane(assign.value, lane)}});
-    chunk.cost += double(loop_form::node_count(assign.value));
+    chunk.cost += double(node_count(assign.value));
   }
 }
 

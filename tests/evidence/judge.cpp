@@ -4,6 +4,7 @@
 
 #include "codegen/lower.hpp"
 #include "codegen/passes/specialise.hpp"
+#include "codegen/tools/blocks.hpp"
 #include "tests/corpus/device.hpp"
 
 namespace evidence {
@@ -39,9 +40,10 @@ bool has_finished(const verifier::Outcome& outcome) {
   return outcome.end == verifier::Outcome::End::finished;
 }
 
-/// In a group of less than a sub-group, that form differs only in how a barrier is spelled.
+/// Groups of less than a sub-group have no primitives there, and are joined only without atomics.
 bool differs_on_nvidia(const ir::Kernel& kernel) {
-  return kernel.group_size() >= subgroup_size && codegen::has_nvidia_form(kernel);
+  return (kernel.group_size() >= subgroup_size || !codegen::contains<ir::Atomic>(kernel.body)) &&
+         codegen::has_nvidia_form(kernel);
 }
 
 /// Fills in the fault or the error that one target's form shows.
@@ -51,11 +53,10 @@ void judge_form(const Trial& trial, Target target, Judgement& judgement) {
       codegen::lower(trial.kernel, target, [&](std::string_view pass, const ir::Kernel& kernel) {
         if (pass == "loop_form") without_vectors = kernel;
       });
-  const auto& notes = lowered.report.passes;
-  const bool has_vectors = std::any_of(notes.begin(), notes.end(), [](const PassNote& note) {
-    return note.pass == "spell_out_vectors";
-  });
-  judgement.vector_forms += has_vectors ? 1 : 0;
+  for (const PassNote& note : lowered.report.passes) {
+    if (!note.text.starts_with("left out")) judgement.passes.insert(note.pass);
+  }
+  const bool has_vectors = target == Target::cpu && judgement.passes.contains("spell_out_vectors");
   judgement.verdict = lowered.report.verdict;
   const bool is_proved = judgement.verdict == Verdict::proved;
   judgement.forms += is_proved ? 1 : 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,10 +20,10 @@ struct Trial {
 
 struct Judgement {
   phasecl::Verdict verdict = phasecl::Verdict::unknown;
-  std::string fault;  // the first that the interpreter saw in any launch
-  std::string error;  // a wrong proof, or a form that faults or changes the output
-  int forms = 0;      // that were interpreted
-  int vector_forms = 0;
+  std::string fault;             // the first that the interpreter saw in any launch
+  std::string error;             // a wrong proof, or a form that faults or changes the output
+  int forms = 0;                 // that were interpreted
+  std::set<std::string> passes;  // that acted on any of them
 
   /// A refutation was replayed, so it counts even where the launches miss the fault.
   bool is_faulty() const { return !fault.empty() || verdict == phasecl::Verdict::refuted; }

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <map>
+#include <mutex>
 #include <utility>
 
 #include "codegen/lower.hpp"
@@ -52,7 +54,8 @@ bool check_random_kernels(const Options& options) {
   Count refuted;
   Count proved;
   Count forms;
-  Count vector_forms;
+  std::mutex mutex;
+  std::map<std::string, int> passes;
   Count on_device;
   Count errors;
   for_each_seed(options, [&](std::uint64_t seed) {
@@ -62,7 +65,10 @@ bool check_random_kernels(const Options& options) {
     seen += int(!judgement.fault.empty());
     refuted += int(judgement.verdict == Verdict::refuted);
     forms += judgement.forms;
-    vector_forms += judgement.vector_forms;
+    for (const std::string& pass : judgement.passes) {
+      const std::lock_guard lock(mutex);
+      ++passes[pass];
+    }
     if (judgement.verdict == Verdict::proved && !judgement.is_faulty()) ++proved;
     if (judgement.verdict == Verdict::proved && judgement.error.empty() && !trial.order_matters &&
         options.device_every > 0 && seed % options.device_every == 0) {
@@ -78,8 +84,9 @@ bool check_random_kernels(const Options& options) {
              refuted.load());
   fmt::print("{} safe: {} proved ({:.1f}%)\n", safe, proved.load(),
              100.0 * proved / std::max(safe, 1));
-  fmt::print("{} lowered forms interpreted, {} of them with vector code\n", forms.load(),
-             vector_forms.load());
+  fmt::print("{} lowered forms interpreted\n", forms.load());
+  for (const auto& [pass, kernels] : passes)
+    fmt::print("  {} acted on {} kernels\n", pass, kernels);
   fmt::print("{} kernels run on the device in both forms\n", on_device.load());
   fmt::print("{} wrong proofs, wrong forms or wrong outputs\n", errors.load());
   return errors == 0 && proved >= least_share_proved * safe;

@@ -5,7 +5,7 @@
 
 #include <phasecl/ir/evaluate.hpp>
 
-#include "codegen/loop_form/simplify.hpp"
+#include "codegen/tools/simplify.hpp"
 #include "ir/build.hpp"
 #include "ir/walk.hpp"
 #include "tests/corpus/corpus.hpp"
@@ -59,7 +59,7 @@ TEST_CASE("simplifying an index keeps its value") {
   using ir::Op;
   ir::Kernel kernel;
   kernel.items = {24, 5, 1};
-  const codegen::loop_form::Ranges ranges(kernel);
+  const codegen::Ranges ranges(kernel);
   std::minstd_rand random(7);
   const auto number = [&](int low, int high) { return low + int(random() % (high - low + 1)); };
   const auto expression = [&](const auto& self, int depth) -> ir::Expr {

@@ -1,7 +1,9 @@
 #include <cstdint>
 #include <string>
 
+#include "codegen/lower.hpp"
 #include "tests/prover/expect.hpp"
+#include "verify/interpreter/interpreter.hpp"
 
 using namespace prover_tests;
 
@@ -131,6 +133,31 @@ TEST_CASE("a guard that always passes is dropped, and one that may not stays") {
   CHECK(!has(source(true), "if ("));
   CHECK(has(source(false), "if ("));
   CHECK(!has(source(false), "?"));
+}
+
+TEST_CASE("on NVIDIA, short groups of a crowded launch run four to a work group") {
+  ir::Kernel mirror = tiled(BODY {
+                        auto cells = g.local<int>("cells", 64);
+                        g.phase([&](Item i) { cells[i] = x.at_or(i.global(), 0); });
+                        g.phase([&](Item i) {
+                          when(i.global() < y.size(), [&] { y[i.global()] = cells[63 - i]; });
+                        });
+                      }).ir();
+  mirror.crowded_items = std::int64_t{3} * 64;
+  const ir::Kernel joined = codegen::lower(mirror, Target::nvidia).kernel;
+  for (const auto& [size, work_groups] :
+       {std::pair(100, 2), std::pair(129, 1), std::pair(555, 3)}) {
+    verifier::Launch launch{{{{size}}, {{size}}, {{0}}, {{}, {{0}}}},
+                            [](const verifier::Cell& cell) { return ir::Number{cell.element}; }};
+    const verifier::Outcome meant = verifier::interpret(mirror, launch);
+    launch.as_lowered = true;
+    const verifier::Outcome got = verifier::interpret(joined, launch);
+    CHECK(verifier::group_counts(joined, launch.arguments).value()[0] == work_groups);
+    CHECK(got.faults.empty());
+    CHECK(std::ranges::equal(got.written, meant.written, [](const auto& a, const auto& b) {
+      return a.first == b.first && a.second.integer == b.second.integer;
+    }));
+  }
 }
 
 TEST_CASE("on NVIDIA, a barrier within one sub-group is a cheaper one") {

@@ -177,6 +177,7 @@ Trial random_trial(std::uint64_t seed) {
   Dice dice(seed);
   const Plan plan(dice);
   Trial trial{accepted_kernel(dice, plan), {}, plan.order_matters};
+  trial.kernel.crowded_items = 2 * std::int64_t{plan.size()};
   const int step = plan.size() <= 8 ? 1 : plan.size() / 2 - 1;
   for (Size n = 0; n <= 3 * plan.size(); n += step) {
     for (const Data data : {Data::small, Data::zeros, Data::extreme, Data::bits, Data::small}) {

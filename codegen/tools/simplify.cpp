@@ -1,12 +1,12 @@
-#include "codegen/loop_form/simplify.hpp"
+#include "codegen/tools/simplify.hpp"
 
 #include <bit>
 
-#include "codegen/loop_form/blocks.hpp"
+#include "codegen/tools/blocks.hpp"
 #include "ir/build.hpp"
 #include "ir/walk.hpp"
 
-namespace phasecl::codegen::loop_form {
+namespace phasecl::codegen {
 namespace {
 
 using ir::Expr;
@@ -197,4 +197,4 @@ Expr simplify(const Expr& e, const Ranges& ranges) {
   return ir::rewrite(e, [&](const Expr& node) { return simplify_node(node, ranges); });
 }
 
-}  // namespace phasecl::codegen::loop_form
+}  // namespace phasecl::codegen

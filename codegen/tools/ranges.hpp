@@ -4,10 +4,10 @@
 
 #include <phasecl/ir/arithmetic.hpp>
 
-#include "codegen/loop_form/linear.hpp"
+#include "codegen/tools/linear.hpp"
 #include "ir/kernel.hpp"
 
-namespace phasecl::codegen::loop_form {
+namespace phasecl::codegen {
 
 /// The values from `low` to `high`, both included.
 struct Interval {
@@ -48,4 +48,4 @@ constexpr ir::Exact floor_divide(ir::Exact value, ir::Exact divisor) {
   return value / divisor - (value % divisor < 0 ? 1 : 0);
 }
 
-}  // namespace phasecl::codegen::loop_form
+}  // namespace phasecl::codegen

@@ -1,11 +1,11 @@
-#include "codegen/loop_form/ranges.hpp"
+#include "codegen/tools/ranges.hpp"
 
 #include <algorithm>
 
 #include "ir/build.hpp"
 #include "ir/walk.hpp"
 
-namespace phasecl::codegen::loop_form {
+namespace phasecl::codegen {
 namespace {
 
 using ir::Exact;
@@ -158,4 +158,4 @@ bool Ranges::is_total(const ir::Expr& e) const {
                      [&](const ir::Expr& operand) { return is_total(operand); });
 }
 
-}  // namespace phasecl::codegen::loop_form
+}  // namespace phasecl::codegen

@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "codegen/loop_form/blocks.hpp"
-#include "codegen/loop_form/ranges.hpp"
+#include "codegen/tools/blocks.hpp"
+#include "codegen/tools/ranges.hpp"
 
-namespace phasecl::codegen::loop_form {
+namespace phasecl::codegen {
 
 /// The values of a counter from `begin` to below `end`. A null side is open.
 struct Span {
@@ -21,4 +21,4 @@ std::optional<Span> span_where(const ir::Expr& comparison, ir::SymbolId counter,
 /// The operands of `a && b && ...`, in order.
 std::vector<ir::Expr> conjuncts_of(const ir::Expr& condition);
 
-}  // namespace phasecl::codegen::loop_form
+}  // namespace phasecl::codegen

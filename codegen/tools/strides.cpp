@@ -1,10 +1,10 @@
-#include "codegen/loop_form/strides.hpp"
+#include "codegen/tools/strides.hpp"
 
 #include <cstdlib>
 
-#include "codegen/loop_form/linear.hpp"
+#include "codegen/tools/linear.hpp"
 
-namespace phasecl::codegen::loop_form {
+namespace phasecl::codegen {
 
 std::optional<std::int64_t> stride_of(const ir::Kernel& kernel, const ir::Node& access,
                                       ir::SymbolId counter, const Symbols& varying) {
@@ -22,4 +22,4 @@ std::optional<std::int64_t> stride_of(const ir::Kernel& kernel, const ir::Node& 
   return stride;
 }
 
-}  // namespace phasecl::codegen::loop_form
+}  // namespace phasecl::codegen

@@ -5,7 +5,7 @@
 
 #include "ir/kernel.hpp"
 
-namespace phasecl::codegen::loop_form {
+namespace phasecl::codegen {
 
 /// An Index expression as a constant plus multiples of its other parts.
 struct Linear {
@@ -31,4 +31,4 @@ Linear operator+(Linear a, const Linear& b);
 Linear operator-(Linear a, const Linear& b);
 Linear operator*(const Linear& a, std::int64_t factor);
 
-}  // namespace phasecl::codegen::loop_form
+}  // namespace phasecl::codegen

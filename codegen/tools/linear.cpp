@@ -1,4 +1,4 @@
-#include "codegen/loop_form/linear.hpp"
+#include "codegen/tools/linear.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include "ir/build.hpp"
 #include "ir/walk.hpp"
 
-namespace phasecl::codegen::loop_form {
+namespace phasecl::codegen {
 namespace {
 
 using ir::Op;
@@ -100,4 +100,4 @@ Linear operator*(const Linear& a, std::int64_t factor) {
   return product;
 }
 
-}  // namespace phasecl::codegen::loop_form
+}  // namespace phasecl::codegen

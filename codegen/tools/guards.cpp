@@ -1,8 +1,8 @@
-#include "codegen/loop_form/guards.hpp"
+#include "codegen/tools/guards.hpp"
 
 #include "ir/build.hpp"
 
-namespace phasecl::codegen::loop_form {
+namespace phasecl::codegen {
 namespace {
 
 using ir::Op;
@@ -46,4 +46,4 @@ std::vector<ir::Expr> conjuncts_of(const ir::Expr& condition) {
   return all;
 }
 
-}  // namespace phasecl::codegen::loop_form
+}  // namespace phasecl::codegen

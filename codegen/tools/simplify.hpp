@@ -3,10 +3,10 @@
 #include <functional>
 #include <optional>
 
-#include "codegen/loop_form/linear.hpp"
-#include "codegen/loop_form/ranges.hpp"
+#include "codegen/tools/linear.hpp"
+#include "codegen/tools/ranges.hpp"
 
-namespace phasecl::codegen::loop_form {
+namespace phasecl::codegen {
 
 /// Is asked whether a sum is at least zero, each time that the ranges cannot tell and the answer
 /// would simplify an expression. Whoever answers must make the answer true.
@@ -21,4 +21,4 @@ ir::Expr simplify_node(const ir::Expr& e, const Ranges& ranges, const Oracle& or
 
 ir::Expr simplify(const ir::Expr& e, const Ranges& ranges);
 
-}  // namespace phasecl::codegen::loop_form
+}  // namespace phasecl::codegen

@@ -9,8 +9,8 @@
 #include "ir/kernel.hpp"
 #include "ir/walk.hpp"
 
-// Small tools that the passes of the loop form share.
-namespace phasecl::codegen::loop_form {
+// Small tools for passes that move and copy statements.
+namespace phasecl::codegen {
 
 using Symbols = std::set<ir::SymbolId>;
 
@@ -69,4 +69,4 @@ ir::Block trip_of(ir::Kernel& kernel, const ir::For& loop, const ir::Expr& count
 using Replacer = std::function<std::optional<ir::Block>(ir::Stmt&)>;
 void replace_statements(ir::Block& block, const Replacer& replace);
 
-}  // namespace phasecl::codegen::loop_form
+}  // namespace phasecl::codegen

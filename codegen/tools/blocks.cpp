@@ -1,11 +1,11 @@
-#include "codegen/loop_form/blocks.hpp"
+#include "codegen/tools/blocks.hpp"
 
 #include <iterator>
 #include <map>
 
 #include "ir/build.hpp"
 
-namespace phasecl::codegen::loop_form {
+namespace phasecl::codegen {
 namespace {
 
 // `S` is `Stmt` or `const Stmt`.
@@ -147,4 +147,4 @@ void replace_statements(ir::Block& block, const Replacer& replace) {
   block = std::move(result);
 }
 
-}  // namespace phasecl::codegen::loop_form
+}  // namespace phasecl::codegen
