@@ -33,7 +33,13 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS ir/*.cpp record/*.cpp verify/*.cpp c
 file(GLOB generator_sources CONFIGURE_DEPENDS codegen/generator/*.cpp)
 list(REMOVE_ITEM sources ${generator_sources})
 
-add_library(phasecl STATIC ${sources})
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*.hpp ir/*.hpp record/*.hpp verify/*.hpp codegen/*.hpp)
+add_custom_command(OUTPUT sources_hash.cpp
+  COMMAND "${CMAKE_COMMAND}" -DOUTPUT=sources_hash.cpp "-DSOURCES=${sources};${headers}"
+          -P "${PROJECT_SOURCE_DIR}/cmake/HashSources.cmake"
+  DEPENDS ${sources} ${headers} VERBATIM)
+
+add_library(phasecl STATIC ${sources} sources_hash.cpp)
 add_library(phasecl::phasecl ALIAS phasecl)
 set_target_properties(phasecl PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(phasecl

@@ -1,9 +1,9 @@
 #include <phasecl/algorithms/fingerprint.hpp>
 
-#include "ir/print.hpp"
+#include "ir/identity.hpp"
 
 namespace phasecl::algorithms {
 
-std::string fingerprint(const AnyKernel& kernel) { return ir::to_string(kernel.ir()); }
+std::string fingerprint(const AnyKernel& kernel) { return ir::identity_of(kernel.ir()); }
 
 }  // namespace phasecl::algorithms

@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <fstream>
 
+#include <phasecl/jit.hpp>
+
 #include "support.hpp"
 
 using namespace phasecl;
@@ -40,6 +42,36 @@ TEST_CASE_FIXTURE(CacheFixture, "a built program is stored once and used again")
 
   const built::shift wide(default_queue(), {.wide = true});
   CHECK(files().size() == 2);
+}
+
+TEST_CASE_FIXTURE(CacheFixture, "a proof is stored, and serves only the very same kernel") {
+  // Both variables have one name, so the kernels print alike.
+  const auto pick = [](bool takes_first, float least) {
+    return kernel("pick", inout<int>("x"), value<float>("by"), [&](Group& g, auto x, auto by) {
+      g.launch(groups(1), items(2));
+      g.require(x.size() == 2 && by > least);
+      g.phase([&](Item i) {
+        const auto first = let("at", i), second = let("at", 0 * i);
+        x[takes_first ? first : second] += cast<int>(by);
+      });
+    });
+  };
+  const cl::CommandQueue queue = default_queue();
+  const std::string source = jit(pick(true, 0.5F), queue).form().source;
+  const auto long_ago = fs::file_time_type::clock::now() - std::chrono::hours(1);
+  REQUIRE(files().size() == 2);
+  for (const fs::path& file : files()) fs::last_write_time(file, long_ago);
+
+  const auto run = jit(pick(true, 0.5F), queue);
+  for (const fs::path& file : files()) CHECK(fs::last_write_time(file) == long_ago);
+  CHECK(run.form().source == source);
+  const Buffer<int> x(queue, 2);
+  run(x, 2.0F);
+  CHECK(x.read() == Ints{2, 2});
+  CHECK_REFUSED(run(x, 0.5F), "by > 0.5f");
+
+  CHECK_THROWS_AS(jit(pick(false, 0.5F), queue), ProofError);
+  CHECK_REFUSED(jit(pick(true, 3.0F), queue)(x, 2.0F), "by > 3.0f");
 }
 
 TEST_CASE_FIXTURE(CacheFixture, "a damaged cache is repaired") {

@@ -12,7 +12,7 @@ namespace phasecl::algorithms {
 template <Element T>
 using Predicate = std::function<Value<bool>(const Value<T>&)>;
 
-/// The kernel's IR as text. Throws `UsageError` if it misuses the language.
+/// The kernel's IR as bytes. Throws `UsageError` if it misuses the language.
 std::string fingerprint(const AnyKernel& kernel);
 
 template <Element T>

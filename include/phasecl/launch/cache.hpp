@@ -24,8 +24,9 @@ inline std::filesystem::path cache_folder() {
   return {};
 }
 
-/// One driver binary on disk. The file holds the whole key and a checksum, so a file that is
-/// damaged, or another key's, is only a miss. No failure to read or write is an error.
+/// A proved program or a driver's binary, on disk. The file holds the whole key and a checksum, so
+/// a file that is damaged, or another key's, is only a miss. No failure to read or write is an
+/// error.
 class CacheEntry {
  public:
   CacheEntry(const std::filesystem::path& folder, std::string key) : key_(std::move(key)) {
