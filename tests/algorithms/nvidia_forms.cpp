@@ -86,13 +86,13 @@ TEST_CASE("the tensor cores' product keeps the low bits, and finds infinite and 
 
 TEST_CASE("NVIDIA's kernels are proved as they are tuned") {
   constexpr Target nvidia = Target::nvidia;
-  const Tiling stream = tuning::stream(nvidia, 4);
+  const Tiling stream = tuning::stream(nvidia, 4, size_limit);
   for (const AnyKernel& tuned : std::initializer_list<AnyKernel>{
            reduce_in_one_pass<unsigned>({}, tuning::one_pass_reduce(4, true)),
            scan_in_one_pass<true, unsigned>({}, ScanKind::inclusive, stream),
            copy_if_in_one_pass<int>([](auto v) { return v > 0; }, stream),
            count_bytes(tuning::histogram(nvidia)),
-           move_by_digit<unsigned, unsigned, unsigned>(tuning::sort(nvidia, 4), false),
+           move_by_digit<unsigned, unsigned, unsigned>(tuning::sort(nvidia, 4, size_limit), false),
            gemm_tensor(tuning::tensor_gemm, true)}) {
     const Report report = verify(tuned, nvidia);
     CHECK_MESSAGE(report.verdict == Verdict::proved, report.text());

@@ -12,8 +12,8 @@ namespace algorithm_tests {
 inline const std::vector<phasecl::LaunchOptions> forms{{}, {.form = phasecl::Target::portable}};
 
 /// Around the edges of every form's tiles, and enough for three levels of portable ones.
-inline const std::vector<std::size_t> sizes{0,    1,    2,    63,      1009,    2944,
-                                            2945, 8064, 8065, 131'072, 131'073, 400'009};
+inline const std::vector<std::size_t> sizes{0,    1,    2,       63,      1009,    2944,     2945,
+                                            8064, 8065, 131'072, 131'073, 400'009, 1'100'003};
 
 /// Any bits.
 template <std::integral T>

@@ -13,13 +13,20 @@ namespace algorithms {
 template <Element T>
 void filter(const Runner& run, const Buffer<T>& x, const Buffer<T>& y, const Buffer<Count>& kept,
             const Predicate<T>& keep) {
-  const Tiling tiling = tuning::stream(run.target(), sizeof(T));
+  const Tiling tiling = tuning::stream(run.target(), sizeof(T), x.size());
   const std::size_t tiles = tiling.count(x.size());
-  const std::string variant = fingerprint(keep);
+  const std::string variant = tiling.name() + fingerprint(keep);
   if (run.groups_may_wait()) {
     const auto launcher = run.launcher([&] { return copy_if_in_one_pass(keep, tiling); }, variant);
     const Mail mail = run.mail(tiles, detail::word_count<Count>());
     launcher(x, y, kept, mail.boxes, mail.stamp);
+    return;
+  }
+  if (tiling.is_serial()) {
+    const auto both = run.launcher([&] { return copy_if_in_two_passes(keep, tiling); }, variant);
+    const Buffer<Count> counts = run.scratch<Count>(shape(tiles - 1));
+    if (tiles > 1) both(x, y, kept, counts, 0);
+    both(x, y, kept, counts, 1);
     return;
   }
   const auto copy = run.launcher([&] { return copy_tiles_if(keep, tiling); }, variant);

@@ -13,9 +13,10 @@ namespace algorithms {
 template <Element T>
 Buffer<T> tile_totals(const Runner& run, const Buffer<T>& x, const T& identity,
                       const Operator<T>& op) {
-  const Tiling tiling = tuning::stream(run.target(), sizeof(T));
+  const Tiling tiling = tuning::stream(run.target(), sizeof(T), x.size());
   const auto totals = run.scratch<T>(shape(tiling.count(x.size())));
-  run.launcher([&] { return reduce_tiles(op, tiling); }, fingerprint(op))(x, totals, identity);
+  run.launcher([&] { return reduce_tiles(op, tiling); }, tiling.name() + fingerprint(op))(x, totals,
+                                                                                          identity);
   return totals;
 }
 

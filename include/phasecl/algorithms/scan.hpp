@@ -12,9 +12,10 @@ namespace algorithms {
 template <bool InPlace, Element T>
 void scan(const Runner& run, const Buffer<T>& x, const Buffer<T>& y, const T& identity,
           const Operator<T>& op, ScanKind kind) {
-  const Tiling tiling = tuning::stream(run.target(), sizeof(T));
+  const Tiling tiling = tuning::stream(run.target(), sizeof(T), x.size());
   const std::size_t tiles = tiling.count(x.size());
-  const std::string variant = fingerprint(op) + (kind == ScanKind::inclusive ? 'i' : 'e');
+  const std::string variant =
+      tiling.name() + (kind == ScanKind::inclusive ? "inclusive" : "exclusive") + fingerprint(op);
   const auto launch = [&](const auto& launcher, const auto&... more) {
     if constexpr (InPlace) {
       launcher(x, identity, more...);
@@ -28,6 +29,14 @@ void scan(const Runner& run, const Buffer<T>& x, const Buffer<T>& y, const T& id
         run.launcher([&] { return scan_in_one_pass<InPlace>(op, kind, tiling); }, variant);
     const Mail mail = run.mail(tiles, detail::word_count<T>());
     launch(whole, mail.boxes, mail.stamp);
+    return;
+  }
+  if (tiling.is_serial()) {
+    const auto both =
+        run.launcher([&] { return scan_in_two_passes<InPlace>(op, kind, tiling); }, variant);
+    const Buffer<T> totals = run.scratch<T>(shape(tiles - 1));
+    if (tiles > 1) launch(both, totals, 0);
+    launch(both, totals, 1);
     return;
   }
   const auto each_tile =

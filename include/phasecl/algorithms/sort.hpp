@@ -13,8 +13,9 @@ namespace algorithms {
 template <std::integral Offset, SortKey K, Element V>
 void radix_sort(const Runner& run, Buffer<K> keys, Buffer<V> values) {
   const bool has_values = !values.empty();
-  const Tiling tiling = tuning::sort(run.target(), sizeof(K) + (has_values ? sizeof(V) : 0));
-  const std::string variant = has_values ? "pairs" : "keys";
+  const Tiling tiling =
+      tuning::sort(run.target(), sizeof(K) + (has_values ? sizeof(V) : 0), keys.size());
+  const std::string variant = tiling.name() + (has_values ? "pairs" : "keys");
   const auto count = run.launcher([&] { return count_digits<K, Offset>(tiling); }, variant);
   const auto move =
       run.launcher([&] { return move_by_digit<K, V, Offset>(tiling, has_values); }, variant);

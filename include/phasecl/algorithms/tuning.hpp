@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <string>
 
 #include <phasecl/target.hpp>
 
@@ -15,6 +16,9 @@ struct Tiling {
   int per_item;
 
   constexpr int size() const { return items * per_item; }
+  std::string name() const {
+    return std::to_string(items) + " x " + std::to_string(per_item) + " ";
+  }
   constexpr bool is_serial() const { return items == 1; }
   constexpr std::size_t count(std::size_t elements) const {
     return (elements + size() - 1) / size();
@@ -51,6 +55,9 @@ namespace tuning {
 /// What NVIDIA's OpenCL offers a group.
 inline constexpr std::size_t most_local_bytes = 48 << 10;
 
+/// Up to here, shorter tiles fill a GPU better, and its compiler takes half as long over them.
+inline constexpr std::size_t few_elements = 1 << 20;
+
 inline constexpr Tiling serial{1, 1 << 17};
 /// The bytes in a CPU's vector.
 inline constexpr int vector_bytes = 64;
@@ -69,8 +76,11 @@ constexpr Tiling odd_runs(int items, std::size_t tile_bytes, std::size_t element
 }
 
 /// For scan and copy_if, and for reduce in several passes.
-constexpr Tiling stream(Target target, std::size_t element_bytes) {
-  if (target == Target::cpu) return serial;
+constexpr Tiling stream(Target target, std::size_t element_bytes, std::size_t elements) {
+  // Each tile goes through the totals of all earlier ones, so these must stay few.
+  if (target == Target::cpu) return serial.count(elements) <= 1024 ? serial : Tiling{1, 1 << 22};
+  if (target == Target::nvidia && elements <= few_elements && element_bytes <= 8)
+    return odd_runs(512, 16 << 10, element_bytes);
   return odd_runs(128, target == Target::nvidia ? 32 << 10 : 12 << 10, element_bytes);
 }
 
@@ -81,9 +91,11 @@ constexpr Tiling one_pass_reduce(std::size_t element_bytes, bool is_sum) {
 }
 
 /// `element_bytes` counts a key and its value.
-constexpr Tiling sort(Target target, std::size_t element_bytes) {
+constexpr Tiling sort(Target target, std::size_t element_bytes, std::size_t elements) {
   if (target == Target::cpu) return serial;
-  const std::size_t tile_bytes = target == Target::nvidia ? 32 << 10 : 16 << 10;
+  const std::size_t tile_bytes = target != Target::nvidia   ? 16 << 10
+                                 : elements <= few_elements ? 8 << 10
+                                                            : 32 << 10;
   return {256, std::max(static_cast<int>(tile_bytes / element_bytes / 256), 1)};
 }
 

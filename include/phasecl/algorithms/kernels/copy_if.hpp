@@ -10,6 +10,15 @@ namespace phasecl::algorithms {
 
 using Count = std::int64_t;
 
+/// How many elements pass in the share of a tile that starts at `first`.
+template <Element T>
+Value<unsigned> count_share(const Tile& tile, const Value<Index>& first, const In<T>& x,
+                            const Predicate<T>& keep) {
+  auto count = var<unsigned>("count", 0);
+  loop(range(tile.begin + first, tile.end, tile.items), [&](auto at) { count += keep(x[at]); });
+  return count;
+}
+
 /// Copies what one tile keeps to `y`. The last tile writes how many all tiles keep to `kept`.
 template <Element T>
 class TileFilter {
@@ -47,6 +56,8 @@ class TileFilter {
     g_.phase([&](Item i) { write(i, cells, ranks.total, first); });
     g_.once([&] { report(first + ranks.total); });
   }
+
+  Value<Count> count_serially() const { return count_share(tile_, 0, x_, keep_); }
 
   /// Stores every element and steps past those that it keeps, so that no branch rests on data.
   void serially(const Value<Count>& before) const {
@@ -96,10 +107,7 @@ auto count_kept(const Predicate<T>& keep, Tiling tiling) {
                   const Tile tile = launch_tiles(g, x.size(), tiling);
                   g.require(counts.size() == g.count());
                   const auto own = g.per_item<unsigned>("own", 0);
-                  g.phase([&](Item i) {
-                    loop(range(tile.begin + i, tile.end, tile.items),
-                         [&](auto at) { own += keep(x[at]); });
-                  });
+                  g.phase([&](Item i) { own = count_share(tile, i, x, keep); });
                   const auto count = group_reduce(g, own);
                   g.once([&] { counts[g.id()] = count; });
                 });
@@ -112,8 +120,21 @@ auto copy_tiles_if(const Predicate<T>& keep, Tiling tiling) {
                 [&](Group& g, auto x, auto y, auto kept, auto ends) {
                   const TileFilter<T> filter(g, x, y, kept, keep, tiling);
                   const auto before = let("before", ends.at_or(g.id() - 1, 0));
-                  if (tiling.is_serial()) return filter.serially(before);
+
                   filter.together([&](const Value<Count>&) { return before; });
+                });
+}
+
+/// With one item a group, and to be launched for passes 0 and 1.
+template <Element T>
+auto copy_if_in_two_passes(const Predicate<T>& keep, Tiling tiling) {
+  return kernel("copy_if_in_two_passes", in<T>("x"), out<T>("y"), out<Count>("kept"),
+                inout<Count>("counts"), value<int>("pass"),
+                [&](Group& g, auto x, auto y, auto kept, auto counts, auto pass) {
+                  const TileFilter<T> filter(g, x, y, kept, keep, tiling);
+                  in_two_passes<Count>(
+                      g, pass, counts, 0, {}, [&] { return filter.count_serially(); },
+                      [&](const Value<Count>& before) { filter.serially(before); });
                 });
 }
 

@@ -10,9 +10,10 @@ namespace phasecl::algorithms {
 
 /// A tile, combined by one item. It reads several streams side by side, in `Wide` steps: those are
 /// `T`s, or vectors of them where the order does not matter.
-template <Element Wide, Element T>
-Value<T> reduce_serially(const Tile& tile, const In<T>& x, const Value<T>& identity,
-                         const Operator<T>& op, const Operator<Wide>& wide_op) {
+template <Element Wide, Element T, ir::Mode M>
+Value<T> reduce_serially(const Tile& tile, const Array<T, 1, ir::Storage::global, M>& x,
+                         const Value<T>& identity, const Operator<T>& op,
+                         const Operator<Wide>& wide_op) {
   constexpr int streams = tuning::serial_streams;
   constexpr int width = std::same_as<Wide, T> ? 1 : detail::width<Wide>;
   const auto steps = let("steps", (tile.end - tile.begin) / (streams * width));
@@ -42,9 +43,9 @@ Value<T> reduce_serially(const Tile& tile, const In<T>& x, const Value<T>& ident
   return total;
 }
 
-template <Element T>
-Value<T> reduce_serially(const Tile& tile, const In<T>& x, const Value<T>& identity,
-                         const Operator<T>& op) {
+template <Element T, ir::Mode M>
+Value<T> reduce_serially(const Tile& tile, const Array<T, 1, ir::Storage::global, M>& x,
+                         const Value<T>& identity, const Operator<T>& op) {
   if constexpr (Numeric<T>) {
     using Wide = Vec<T, lanes_of<T>>;
     if (op.is_sum()) return reduce_serially(tile, x, identity, op, Operator<Wide>());

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include <phasecl/algorithms/kernels/look_back.hpp>
-#include <phasecl/algorithms/kernels/tile.hpp>
+#include <phasecl/algorithms/kernels/reduce.hpp>
 
 namespace phasecl::algorithms {
 
@@ -109,10 +109,22 @@ auto scan_tiles(const Operator<T>& op, ScanKind kind, Tiling tiling) {
   const auto finish = [&](const auto& scan, const In<T>& carries) {
     const auto at = scan.g.id() - (kind == ScanKind::inclusive ? 1 : 0);
     const auto carry = let("carry", carries.at_or(at, scan.identity));
-    if (tiling.is_serial()) return scan.serially(carry);
     scan.together([&](const Value<T>&) { return carry; });
   };
   return scan_kernel<InPlace>("scan_tiles", op, kind, tiling, finish, in<T>("carries"));
+}
+
+/// Scans all of `x`, with one item a group, once it is launched for passes 0 and 1.
+template <bool InPlace, Element T>
+auto scan_in_two_passes(const Operator<T>& op, ScanKind kind, Tiling tiling) {
+  const auto finish = [&](const auto& scan, const InOut<T>& totals, const Value<int>& pass) {
+    in_two_passes<T>(
+        scan.g, pass, totals, scan.identity, op,
+        [&] { return reduce_serially(scan.tile, scan.x, scan.identity, op); },
+        [&](const Value<T>& carry) { scan.serially(carry); });
+  };
+  return scan_kernel<InPlace>("scan_in_two_passes", op, kind, tiling, finish, inout<T>("totals"),
+                              value<int>("pass"));
 }
 
 /// Scans all of `x` in one pass.

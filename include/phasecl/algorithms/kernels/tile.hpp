@@ -55,6 +55,25 @@ PerItem<T> reduce_runs(const Group& g, const Tile& tile, const Local<T>& cells,
   return total;
 }
 
+/// Two launches of one kernel, which a driver builds sooner than two kernels. In the first, each
+/// group posts `total()`, which it works out in a phase. In the second, it goes on with
+/// `finish(the earlier groups' totals, combined)`.
+template <Element T>
+void in_two_passes(const Group& g, const Value<int>& pass, const InOut<T>& totals,
+                   const Value<T>& identity, const Operator<T>& op,
+                   const std::function<Value<T>()>& total,
+                   const std::function<void(const Value<T>&)>& finish) {
+  g.require(totals.size() == g.count() - 1);
+  when(
+      pass == 0,
+      [&] { when(g.id() < totals.size(), [&] { g.once([&] { totals[g.id()] = total(); }); }); },
+      [&] {
+        auto before = var<T>("before", identity);
+        loop(range(g.id()), [&](auto earlier) { before = op(before, totals[earlier]); });
+        finish(before);
+      });
+}
+
 /// `atomic_store` of any element, for a subscript that comes from data.
 template <Element T, ir::Mode M>
 void scatter(Ref<T, M>&& place, const ValueLike<T>& value) {
