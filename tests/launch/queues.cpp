@@ -35,6 +35,22 @@ std::size_t resident_bytes() {
 
 }  // namespace
 
+TEST_CASE("a call gives an event that follows its kernel, and on a profiling queue times it") {
+  for (const cl_command_queue_properties properties : {0, CL_QUEUE_PROFILING_ENABLE}) {
+    const cl::CommandQueue queue(test_context(), test_device(), properties);
+    const Buffer<int> x(queue, counting(3)), y(queue, 3);
+    cl::UserEvent gate(test_context());
+    const std::vector<cl::Event> gates{gate};
+    queue.enqueueBarrierWithWaitList(&gates);
+    const cl::Event done = built::shift(queue)(x, y, 0, 5);
+    CHECK_FALSE(is_complete(done));
+    gate.setStatus(CL_COMPLETE);
+    CHECK(done.wait() == CL_SUCCESS);
+    CHECK(y.read() == counting(3, 5));
+    if (properties != 0) CHECK(done.getInfo<CL_EVENT_COMMAND_TYPE>() == CL_COMMAND_NDRANGE_KERNEL);
+  }
+}
+
 TEST_CASE("plain calls keep their order on an out-of-order queue") {
   const cl::CommandQueue queue = own_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   const built::shift run(queue);

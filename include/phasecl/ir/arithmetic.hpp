@@ -112,9 +112,13 @@ inline Number apply_to_floats(Op op, Scalar type, double a, double b) {
 
 constexpr Result divide(Op op, Scalar type, Exact a, Exact b) {
   if (b == 0 || (b == -1 && a == lowest_of(type))) return {.fault = FaultKind::division};
-  if (op == Op::remainder) return fitted(type, a % b);
-  const bool rounds_up = op == Op::ceil_divide && a % b != 0 && (a < 0) == (b < 0);
-  return fitted(type, a / b + (rounds_up ? 1 : 0));
+  // 128-bit division is a slow library call, and each launch divides.
+  const Exact whole = type == Scalar::u64 ? Exact{std::uint64_t(a) / std::uint64_t(b)}
+                                          : Exact{std::int64_t(a) / std::int64_t(b)};
+  const Exact rest = a - whole * b;
+  if (op == Op::remainder) return fitted(type, rest);
+  const bool rounds_up = op == Op::ceil_divide && rest != 0 && (a < 0) == (b < 0);
+  return fitted(type, whole + (rounds_up ? 1 : 0));
 }
 
 constexpr Result shift(Op op, Scalar type, Exact a, Exact count) {

@@ -53,19 +53,21 @@ class DeviceKernel {
   const Form& form() const { return form_; }
 
   /// Makes every check before it asks for the events to wait for, or enqueues anything.
-  cl::Event launch(const Queue& queue, Arguments arguments, const std::invocable auto& get_events) {
+  /// The event may be null, unless it `is_wanted`.
+  cl::Event launch(const Queue& queue, Arguments arguments, bool is_wanted,
+                   const std::invocable auto& get_events) {
     check_arguments(program_, form_, arguments, queue.context());
     // A kernel's arguments are shared state until it is enqueued.
     const std::lock_guard lock(mutex_);
     const Range range = ranges_.find(arguments);
     if (range.empty()) return queue.marker(get_events());
     BuiltKernel& kernel = kernel_for(queue, range.is_small);
-    return enqueue(queue, kernel, arguments, range, WaitList(get_events()));
+    return enqueue(queue, kernel, arguments, range, WaitList(get_events()), is_wanted);
   }
 
  private:
   cl::Event enqueue(const Queue& queue, BuiltKernel& kernel, Arguments arguments,
-                    const Range& range, const WaitList& list) {
+                    const Range& range, const WaitList& list, bool with_event) {
     std::array<std::size_t, 3> global = work_groups(queue, range);
     if (form_.scratch_bytes != 0) prepare_scratch(queue, global[0]);
     std::array<std::size_t, 3> local{};
@@ -73,9 +75,9 @@ class DeviceKernel {
 
     set_arguments(kernel, arguments, range);
     cl::Event done;
-    const cl_int status =
-        clEnqueueNDRangeKernel(queue.handle(), kernel.get()(), 3, nullptr, global.data(),
-                               local.data(), list.size(), list.data(), &done());
+    const cl_int status = clEnqueueNDRangeKernel(queue.handle(), kernel.get()(), 3, nullptr,
+                                                 global.data(), local.data(), list.size(),
+                                                 list.data(), with_event ? &done() : nullptr);
     if (status != CL_SUCCESS) explain(status, kernel.get(), queue.device(), range);
     return done;
   }

@@ -26,7 +26,7 @@ class Launcher : public AnyLauncher {
 
   /// Runs after all that is in its queue and its buffers' queues, as if these were one in-order
   /// queue.
-  cl::Event operator()(const Argument&... arguments) const { return launch(erased(arguments...)); }
+  Launched operator()(const Argument&... arguments) const { return launch(erased(arguments...)); }
 
   /// `run.after({a, b})(x, y)` waits for those events, and leaves all other order to the caller.
   [[nodiscard]] auto after(std::vector<cl::Event> events) const {

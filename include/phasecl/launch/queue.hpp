@@ -30,15 +30,15 @@ class Queue {
   explicit Queue(const cl::CommandQueue& queue) : queue_(queue) {
     if (queue() == nullptr) refuse("the command queue is null; phasecl::default_queue() gives one");
     context_ = queue.getInfo<CL_QUEUE_CONTEXT>()();
-    is_in_order_ =
-        (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+    properties_ = queue.getInfo<CL_QUEUE_PROPERTIES>();
   }
 
   const cl::CommandQueue& get() const { return queue_; }
   cl_command_queue handle() const { return queue_(); }
   cl_context context() const { return context_; }
   cl::Device device() const { return queue_.getInfo<CL_QUEUE_DEVICE>(); }
-  bool is_in_order() const { return is_in_order_; }
+  bool is_in_order() const { return (properties_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0; }
+  bool profiles() const { return (properties_ & CL_QUEUE_PROFILING_ENABLE) != 0; }
 
   /// Completes after `events`, or, if there are none, after all that was enqueued so far.
   cl::Event marker(std::span<const cl::Event> events = {}) const {
@@ -60,13 +60,13 @@ class Queue {
 
   /// Makes the next command follow all earlier ones.
   void keep_order() const {
-    if (!is_in_order_) wait_for(marker());
+    if (!is_in_order()) wait_for(marker());
   }
 
  private:
   cl::CommandQueue queue_;
   cl_context context_ = nullptr;  // kept alive by the queue
-  bool is_in_order_ = true;
+  cl_command_queue_properties properties_ = 0;
 };
 
 }  // namespace phasecl::launch
