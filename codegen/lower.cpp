@@ -50,6 +50,7 @@ class Lowering {
     advance("specialise", specialise(recorded, target_));
     if (!prove()) return {report_, current_->kernel};
 
+    if (target_ == Target::cpu) improve("use_indices", use_indices);
     improve("drop_guards", drop_guards);
     improve("privatise", privatise);
     if (target_ != Target::cpu) {

@@ -212,13 +212,13 @@ Term call(ir::Builtin builtin, const ir::Type& result, Terms operands) {
       result.scalar != Scalar::f32) {
     recorder.refuse(fmt::format("{} takes float alone", ir::name_of(builtin)));
   }
-  const bool is_predicate = builtin >= ir::Builtin::isfinite && builtin <= ir::Builtin::signbit;
+
   const auto test_lane = [&](int k) {
     return ir::make({.op = Op::call, .operands = {lane_at(first, k)}, .builtin = builtin});
   };
-  return recorder.add(
-      is_predicate && result.is_vector() ? lane_mask(result, test_lane) : ir::make(std::move(node)),
-      recorder.unnamed_atomics(operands));
+  return recorder.add(is_predicate(builtin) && result.is_vector() ? lane_mask(result, test_lane)
+                                                                  : ir::make(std::move(node)),
+                      recorder.unnamed_atomics(operands));
 }
 
 }  // namespace phasecl::detail

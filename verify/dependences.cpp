@@ -65,8 +65,8 @@ std::optional<Dependence> Dependences::between(const ir::Stmt& before, const ir:
 }
 
 std::string describe(const ir::Kernel& kernel, const Dependence& dependence) {
-  const Site before = site_of(kernel, *dependence.before);
-  const Site after = site_of(kernel, *dependence.after);
+  const FaultSite before = site_of(kernel, *dependence.before);
+  const FaultSite after = site_of(kernel, *dependence.after);
   return fmt::format(
       "line {} {} {} after another item {} {} at line {}{}", after.where.line, after.action,
       after.expression, before.action, before.expression, before.where.line,

@@ -18,7 +18,7 @@ constexpr int failed_replay_limit = 8;
 
 bool at_same_lines(const Fault& a, const Fault& b) {
   return a.kind == b.kind && std::equal(a.sites.begin(), a.sites.end(), b.sites.begin(),
-                                        [](const Site& x, const Site& y) {
+                                        [](const FaultSite& x, const FaultSite& y) {
                                           return x.where.line == y.where.line &&
                                                  x.buffer == y.buffer && x.action == y.action;
                                         });

@@ -39,7 +39,7 @@ Outcome not_proved(const Report& report, const Place& where) {
     Finding& finding = outcome.findings.emplace_back();
     finding.rule = name_of(fault.kind);
     finding.message = fault.cure.empty() ? fault.message : fault.message + "\n" + fault.cure;
-    for (const Site& site : fault.sites) {
+    for (const FaultSite& site : fault.sites) {
       finding.places.push_back(place_of(site.where, site.action + " " + site.expression));
     }
     if (finding.places.empty()) finding.places.push_back(where);

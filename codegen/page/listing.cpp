@@ -69,7 +69,7 @@ std::string source_listing(const ir::Kernel& kernel, const Report& report) {
 
   std::set<std::string> faulty;
   for (const Fault& fault : report.faults) {
-    for (const Site& site : fault.sites) faulty.insert(line_name(site.where));
+    for (const FaultSite& site : fault.sites) faulty.insert(line_name(site.where));
   }
   std::string html;
   for (const std::string& file : files) html += file_listing(file, lines[file], faulty);

@@ -131,7 +131,7 @@ std::string faults_section(const Report& report) {
   std::string html;
   for (const Fault& fault : report.faults) {
     std::string links;
-    for (const Site& site : fault.sites) links += " " + link_to(site.where);
+    for (const FaultSite& site : fault.sites) links += " " + link_to(site.where);
     html += fmt::format("<div class=\"fault\"><h3>{}{}</h3><p>{}</p><p>{}</p></div>\n",
                         name_of(fault.kind), links, escaped(fault.message), escaped(fault.cure));
   }

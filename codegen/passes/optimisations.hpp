@@ -17,6 +17,9 @@ struct Improved {
 /// Removes the comparisons that always come out one way, as in guards and `at_or`.
 std::optional<Improved> drop_guards(const verifier::Summary& summary);
 
+/// Makes Index arithmetic of the `int` and `unsigned` arithmetic on ids that never wraps.
+std::optional<Improved> use_indices(const verifier::Summary& summary);
+
 /// Turns a local buffer whose cells each belong to one item into a per-item variable or array.
 std::optional<Improved> privatise(const verifier::Summary& summary);
 

@@ -98,6 +98,27 @@ TEST_CASE("simplifying an index keeps its value") {
   CHECK(changed > 1000);
 }
 
+TEST_CASE("int arithmetic on ids becomes Index arithmetic only where it cannot wrap") {
+  const auto hashed =
+      kernel("hashed", out<int>("y"), value<int>("n"), [](Group& g, auto y, auto n) {
+        g.launch(groups(ceil_div(n, 64)), items(64));
+        g.require(y.size() == n);
+        g.phase([&](Item i) {
+          const auto k = let(cast<int>(i.global()));
+          const auto wraps = let(k * (1 << 30));
+          when(k < n, [&] { y[n - 1 - k] = select(wraps < 0, -k, k); });
+        });
+      });
+  const Report report = proved(hashed, Target::cpu).report;
+  CHECK(has_note(report, "use_indices"));
+  CHECK(has_note(report, "sink_item_loops"));
+  const Buffer<int> y(default_queue(), 70);
+  jit(hashed, default_queue(), {.form = Target::cpu})(y, 70);
+  std::vector<int> expected(70);
+  for (int k = 0; k < 70; ++k) expected[69 - k] = k % 4 >= 2 ? -k : k;
+  CHECK(y.read() == expected);
+}
+
 TEST_CASE("a ring too long to unroll has its last item split off") {
   const auto ring = kernel("long_ring", inout<int>("x"), [](Group& g, auto x) {
     g.launch(groups(1), items(1000));

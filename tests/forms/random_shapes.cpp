@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <functional>
 #include <random>
+#include <set>
 
 #include "tests/corpus/device.hpp"
 #include "tests/forms/both_forms.hpp"
@@ -180,31 +181,41 @@ class Shapes {
 
 /// Whether the kernel was proved, and so compared.
 template <class T>
-bool agrees_with_interpreter(unsigned seed) {
+bool agrees_with_interpreter(unsigned seed, std::set<std::string>& passes) {
   constexpr std::array<int, 2> sizes[] = {{16, 1},  {64, 1}, {50, 1}, {256, 1},
-                                          {320, 1}, {16, 4}, {8, 8},  {6, 3}};
+                                          {320, 1}, {8, 8},  {16, 4}, {6, 3}};
   std::minstd_rand random(seed);
   random.discard(3);
-  const auto [width, height] = sizes[random() % std::size(sizes)];
-  const auto made =
-      kernel("shapes", in<T>("x"), out<T, 2>("y"),
-             [&, width = width, height = height](Group& g, auto x, auto y) {
-               g.launch(groups(4), items(width, height));
-               g.require(x.size() >= 1 && y.extent(0) == 4 && y.extent(1) == g.size());
-               Shapes<T, decltype(x)> shapes(random, g, x);
-               shapes.steps(2);
-               g.phase([&](Item i) { y(g.id(), i) = shapes.result(i); });
-             });
+  const auto [width, height] = sizes[seed % std::size(sizes)];
+  const auto made = kernel(
+      "shapes", in<T>("x"), out<T, 2>("y"), out<T, 2>("turned"), inout<int>("bins"),
+      [&, width = width, height = height](Group& g, auto x, auto y, auto turned, auto bins) {
+        g.launch(groups(4), items(width, height));
+        g.require(x.size() >= 1 && y.extent(0) == 4 && y.extent(1) == g.size());
+        g.require(turned.extent(0) == 4 * width && turned.extent(1) == height && bins.size() == 16);
+        Shapes<T, decltype(x)> shapes(random, g, x);
+        shapes.steps(2);
+        g.phase([&](Item i) {
+          const Value<T> result = shapes.result(i);
+          y(g.id(), i) = result;
+          if (seed % 2 == 0) atomic_add(bins[cast<int>(result) & 15], cast<int>(i));
+          if (height > 1) turned(i.global(), i.y) = result;
+        });
+      });
   const ir::Kernel& ir = made.ir();
-  if (verify(made, Target::cpu).verdict != Verdict::proved) return false;
+  const Report report = verify(made, Target::cpu);
+  if (report.verdict != Verdict::proved) return false;
   const corpus::Problem problem{
       corpus::input(corpus::random_values<T>(3 * width + 23 + seed % 4, -9, 90, seed)),
-      corpus::input(std::vector<T>(4 * width * height), {4, width * height})};
+      corpus::input(std::vector<T>(4 * width * height), {4, width * height}),
+      corpus::input(std::vector<T>(4 * width * height), {4 * width, height}),
+      corpus::input(std::vector<int>(16))};
   verifier::Launch launch = corpus::launch_of(ir, problem);
   launch.step_limit = 1'000'000;
   const verifier::Outcome outcome = verifier::interpret(ir, launch);
   if (outcome.end == verifier::Outcome::End::out_of_steps) return false;
   REQUIRE(corpus::first_fault(ir, outcome) == "");
+  for (const PassNote& note : report.passes) passes.insert(note.pass);
   const AnyLauncher run = corpus::build(default_queue(), ir, {.form = Target::cpu});
   const bool agrees = corpus::run(run, ir, problem) == corpus::results_of(ir, problem, outcome);
   CHECK_MESSAGE(agrees, "seed ", seed, "\n", run.form().source);
@@ -217,12 +228,16 @@ TEST_CASE("the loop form of random tiles, guards and exchanges agrees with the i
   const char* wanted = std::getenv("PHASECL_SHAPES");
   const int count = wanted != nullptr ? std::stoi(wanted) : 8;
   int compared = 0;
+  std::set<std::string> passes;
   for (int seed = 1; seed <= count; ++seed) {
-    compared += seed % 4 == 0 ? agrees_with_interpreter<std::uint8_t>(seed)
-                              : agrees_with_interpreter<int>(seed);
+    compared += seed % 4 == 0 ? agrees_with_interpreter<std::uint8_t>(seed, passes)
+                              : agrees_with_interpreter<int>(seed, passes);
   }
   MESSAGE("compared ", compared, " of ", count);
   CHECK(2 * compared >= count);
+  // The smaller groups of the other random kernels never reach these.
+  CHECK(passes.contains("tally_privately"));
+  CHECK(passes.contains("store_along_rows"));
 }
 
 }  // namespace forms

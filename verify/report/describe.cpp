@@ -131,7 +131,7 @@ std::string launch_text(const Witness& witness) {
 
 std::string failure_text(const ir::Kernel& kernel, const Obligation& obligation,
                          const Fault& fault) {
-  const Site& site = fault.sites[0];
+  const FaultSite& site = fault.sites[0];
   switch (obligation.cause) {
     case Cause::subscript:
       return fault.witness ? fmt::format("{} {}, which is out of bounds, at {}", site.action,
@@ -159,11 +159,11 @@ std::string event_text(const ir::Kernel& kernel, const Suspect& suspect, const F
   const std::string who = witness ? actor_text(kernel, witness->actors[0]) : "an item";
   if (suspect.obligation != nullptr)
     return who + " " + failure_text(kernel, *suspect.obligation, fault);
-  const Site& first = fault.sites[0];
+  const FaultSite& first = fault.sites[0];
   const std::string& element = witness ? witness->element : first.expression;
   if (suspect.second == nullptr)
     return fmt::format("{} reads {} before any item has written it", who, element);
-  const Site& second = fault.sites[1];
+  const FaultSite& second = fault.sites[1];
   const bool in_group = suspect.kind == FaultKind::race;
   return fmt::format("{} {} {} (line {}) and {} {} it (line {}){}", who, first.action, element,
                      first.where.line,
@@ -175,7 +175,7 @@ std::string event_text(const ir::Kernel& kernel, const Suspect& suspect, const F
 
 }  // namespace
 
-Site site_of(const ir::Kernel& kernel, const Access& access) {
+FaultSite site_of(const ir::Kernel& kernel, const Access& access) {
   const char* action = access.atomic != nullptr
                            ? (access.writes ? "atomically changes" : "atomically reads")
                            : (access.writes ? "writes" : "reads");

@@ -9,7 +9,7 @@
 
 namespace phasecl::verifier {
 
-Site site_of(const ir::Kernel& kernel, const Access& access);
+FaultSite site_of(const ir::Kernel& kernel, const Access& access);
 
 /// The fault in words: what happens, in which launch, and what to write instead.
 Fault describe(const Summary& summary, const Suspect& suspect, const std::optional<Replay>& replay);

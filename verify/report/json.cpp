@@ -30,7 +30,7 @@ Json witness_json(const Witness& witness) {
 
 Json fault_json(const Fault& fault) {
   Json sites = Json::array();
-  for (const Site& site : fault.sites) {
+  for (const FaultSite& site : fault.sites) {
     sites.push_back({{"file", site.where.file},
                      {"line", site.where.line},
                      {"action", site.action},

@@ -41,7 +41,7 @@ std::size_t closing(const std::string& line, std::size_t at) {
 
 /// Compilers give no column, so this looks for the access: first as printed, then by its buffer's
 /// name. Failing both, the whole line is marked.
-std::pair<std::size_t, std::size_t> span_of(const Site& site, const std::string& line) {
+std::pair<std::size_t, std::size_t> span_of(const FaultSite& site, const std::string& line) {
   if (const std::size_t at = line.find(site.expression); at != std::string::npos) {
     return {at, at + site.expression.size()};
   }
@@ -55,7 +55,7 @@ std::pair<std::size_t, std::size_t> span_of(const Site& site, const std::string&
   return {line.find_first_not_of(' '), line.size()};
 }
 
-std::string excerpt(const Site& site, const std::string& label, Colour colour) {
+std::string excerpt(const FaultSite& site, const std::string& label, Colour colour) {
   const std::string line = source_line(site.where);
   if (line.find_first_not_of(' ') == std::string::npos) return "";
   const auto [begin, end] = span_of(site, line);
@@ -74,7 +74,7 @@ std::string fault_text(const Report& report, const Fault& fault, Colour colour) 
       heading(fault.sites[0].where, red, "error:", colour) +
       fmt::format("{} in kernel '{}': {}\n", name_of(fault.kind), report.kernel, fault.message);
   for (std::size_t k = 0; k < fault.sites.size(); ++k) {
-    const Site& site = fault.sites[k];
+    const FaultSite& site = fault.sites[k];
     const std::string who = fault.witness ? fmt::format("item {}", fault.witness->actors[k].item)
                             : k == 0      ? "an item"
                                           : "another item";

@@ -151,10 +151,13 @@ Term Executor::operate(const ir::Expr& e, const Terms& operands) {
   if (is_blend(*e)) return choice(below(operands[0], 0), operands[1], operands[2]);
   if (ir::is_float(from) || ir::is_float(to)) return floats_.operate(*e, operands, path_.guard);
   if (e->op == Op::call) return integer_call(*e, operands);
-  if (e->op == Op::cast)
-    return to == ir::Scalar::boolean ? !equal(operands[0], 0) : wrapped(operands[0], to);
+  if (e->op == Op::cast && to == ir::Scalar::boolean) return !equal(operands[0], 0);
   if (e->op < Op::less || e->op > Op::not_equal) {
-    return wrapped(integer_operation(e, operands.front(), operands.back()), to);
+    const Term exact =
+        e->op == Op::cast ? operands[0] : integer_operation(e, operands.front(), operands.back());
+    const Term result = wrapped(exact, to);
+    if (is_recording_ && !is_index(to)) summary_.may_wrap[e.get()] |= result != exact;
+    return result;
   }
   const Term holds = compare(e->op, operands[0], operands[1]);
   if (is_recording_) summary_.tests.push_back({e.get(), path_.guard, holds});

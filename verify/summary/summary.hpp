@@ -110,6 +110,7 @@ struct Summary {
   std::deque<Access> accesses{};  // in program order
   std::vector<Obligation> obligations{};
   std::vector<Test> tests{};
+  std::map<const ir::Node*, bool> may_wrap{};  // for each integer operator and cast that runs
   std::map<const ir::Stmt*, Loop> loops{};
   std::map<const ir::Stmt*, Term> conditions{};  // of each branch
   std::map<ir::SymbolId, std::size_t> loops_around_declaration{};
