@@ -43,17 +43,26 @@ function(phasecl_add_kernels name)
     while(TARGET ${generator})
       string(APPEND generator _)
     endwhile()
-    add_executable(${generator} EXCLUDE_FROM_ALL "${source}")
+    set(bundle "${CMAKE_CURRENT_BINARY_DIR}/${generator}.bundle")
+    list(APPEND bundles "${bundle}")
+    set(retract COMMAND phasecl::gather --retract "${bundle}" ${output})
+
+    # A source that no longer compiles must not leave its old kernels behind.
+    add_custom_command(OUTPUT "${bundle}.edited"
+      ${retract}
+      COMMAND "${CMAKE_COMMAND}" -E touch "${bundle}.edited"
+      DEPENDS "${source}"
+      COMMENT "Removing the old kernels of ${stem}"
+      VERBATIM)
+    add_executable(${generator} EXCLUDE_FROM_ALL "${source}" "${bundle}.edited")
     target_link_libraries(${generator} PRIVATE phasecl::generator_main ${arg_LINK_LIBRARIES})
     target_include_directories(${generator} PRIVATE ${arg_INCLUDE_DIRECTORIES})
     target_compile_definitions(${generator} PRIVATE ${arg_COMPILE_DEFINITIONS})
 
-    set(bundle "${CMAKE_CURRENT_BINARY_DIR}/${generator}.bundle")
-    list(APPEND bundles "${bundle}")
     add_custom_command(OUTPUT "${bundle}"
-      COMMAND phasecl::gather --retract "${bundle}" ${output}
+      ${retract}
       COMMAND ${generator} --bundle "${bundle}" ${options}
-      DEPENDS ${generator}
+      DEPENDS ${generator} "${bundle}.edited"
       COMMENT "Proving the kernels of ${stem}"
       VERBATIM)
   endforeach()

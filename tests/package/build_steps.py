@@ -117,6 +117,12 @@ class BuildSteps(unittest.TestCase):
         names = {path.name.split(".")[0] for path in self.project.output.iterdir()}
         self.assertEqual(names - {""}, {"block_sum", "sums", "mine"})
 
+    def test_08b_a_source_that_does_not_compile_leaves_nothing_stale(self):
+        self.project.replace("sums.cpp", "#include", "#error broken\n#include")
+        self.project.build("sums", fails=True)
+        self.assertEqual(self.kernels(), set())
+        self.assertFalse((self.project.output / "sums.hpp").exists())
+
     def test_09_the_generator_answers_on_the_command_line(self):
         self.assertIn("--dump-ir", run(self.generator, "--help"))
         self.assertEqual(run(self.generator, "--list"), "first\nsecond\n")
