@@ -133,7 +133,7 @@ Term on_target(int target) {
 
 }  // namespace detail
 
-AnyKernel::AnyKernel(const Name& name, const detail::Body& body) : name_(name.text) {
+AnyKernel::AnyKernel(const SourceName& name, const detail::Body& body) : name_(name.text) {
   ir::Kernel kernel;
   kernel.name = name.text;
   kernel.where = name.where;

@@ -24,20 +24,20 @@ struct Index {
 
 /// A struct declared with BOOST_HANA_DEFINE_STRUCT or BOOST_HANA_ADAPT_STRUCT.
 template <class T>
-concept Structure = boost::hana::Struct<T>::value && std::is_trivially_copyable_v<T>;
+concept StructType = boost::hana::Struct<T>::value && std::is_trivially_copyable_v<T>;
 
 /// What a buffer can hold.
 template <class T>
-concept Element = Numeric<T> || std::same_as<T, bool> || Vector<T> || Structure<T>;
+concept ElementType = NumberType<T> || std::same_as<T, bool> || VectorType<T> || StructType<T>;
 
 /// What an expression or a variable can hold.
 template <class T>
-concept Data = std::same_as<T, Index> || Element<T>;
+concept DataType = std::same_as<T, Index> || ElementType<T>;
 
 template <class T>
-concept Integer = std::same_as<T, Index> || std::integral<T>;
+concept IntegerType = std::same_as<T, Index> || std::integral<T>;
 
-template <Data T>
+template <DataType T>
 const ir::Type& type_of();
 
 namespace detail {
@@ -72,26 +72,26 @@ std::string bare_name() {
 }
 
 /// Calls `visit(name, member)` for each member of a struct.
-template <Structure S, class Visit>
+template <StructType S, class Visit>
 void for_each_member(const S& object, Visit visit) {
   boost::hana::for_each(boost::hana::accessors<S>(), [&](auto accessor) {
     visit(boost::hana::first(accessor).c_str(), boost::hana::second(accessor)(object));
   });
 }
 
-template <Structure S, class Member>
+template <StructType S, class Member>
 std::size_t offset_in(const S& object, const Member& member) {
   return reinterpret_cast<const char*>(&member) - reinterpret_cast<const char*>(&object);
 }
 
-template <Structure S>
+template <StructType S>
 ir::Type struct_type() {
   auto record = std::make_shared<ir::Record>(ir::Record{bare_name<S>(), {}});
   const S object{};
   std::size_t offset = 0;
   bool laid_out_alike = true;
   for_each_member(object, [&]<class Member>(const char* name, const Member& member) {
-    static_assert(Element<Member>,
+    static_assert(ElementType<Member>,
                   "phasecl: a struct's members must be numbers, Vecs or other Hana structs");
     record->fields.push_back({name, type_of<Member>()});
     offset = ir::round_up(offset, ir::align_of(type_of<Member>()));
@@ -109,12 +109,12 @@ ir::Type struct_type() {
 
 }  // namespace detail
 
-template <Data T>
+template <DataType T>
 const ir::Type& type_of() {
   static const ir::Type type = [] {
-    if constexpr (Vector<T>) {
+    if constexpr (VectorType<T>) {
       return ir::Type(detail::scalar_of<typename T::Lane>(), T::width);
-    } else if constexpr (Structure<T>) {
+    } else if constexpr (StructType<T>) {
       return detail::struct_type<T>();
     } else {
       return ir::Type(detail::scalar_of<T>());

@@ -25,7 +25,7 @@ const char* name_of(FaultKind kind);
 const char* name_of(Fence fence);
 
 /// An access or an operation that takes part in a fault.
-struct Site {
+struct FaultSite {
   Location where;
   std::string action;      // "reads", "writes", ...
   std::string expression;  // such as "partial[i + s]"
@@ -52,7 +52,7 @@ struct Witness {
 
 struct Fault {
   FaultKind kind;
-  std::vector<Site> sites;  // two for a race, else one
+  std::vector<FaultSite> sites;  // two for a race, else one
   std::string message;
   std::string cure;
   std::optional<Witness> witness;  // without one, the fault may not be real

@@ -7,10 +7,10 @@
 namespace phasecl {
 
 template <class T>
-concept Numeric = std::is_arithmetic_v<T> && !std::same_as<T, bool> && sizeof(T) <= 8;
+concept NumberType = std::is_arithmetic_v<T> && !std::same_as<T, bool> && sizeof(T) <= 8;
 
 /// One of OpenCL's vectors, with its size and alignment: three lanes take the room of four.
-template <Numeric T, int N>
+template <NumberType T, int N>
 requires(N == 2 || N == 3 || N == 4 || N == 8 ||
          N == 16) struct alignas(sizeof(T) * (N == 3 ? 4 : N)) Vec {
   using Lane = T;
@@ -45,6 +45,6 @@ inline constexpr bool is_vec<Vec<T, N>> = true;
 }  // namespace detail
 
 template <class T>
-concept Vector = detail::is_vec<T>;
+concept VectorType = detail::is_vec<T>;
 
 }  // namespace phasecl

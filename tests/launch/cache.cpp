@@ -68,10 +68,10 @@ TEST_CASE_FIXTURE(CacheFixture, "a proof is stored, and serves only the very sam
   const Buffer<int> x(queue, 2);
   run(x, 2.0F);
   CHECK(x.read() == Ints{2, 2});
-  CHECK_REFUSED(run(x, 0.5F), "by > 0.5f");
+  CHECK_REFUSED(run(x, 0.5F), "0.5f < by");
 
   CHECK_THROWS_AS(jit(pick(false, 0.5F), queue), ProofError);
-  CHECK_REFUSED(jit(pick(true, 3.0F), queue)(x, 2.0F), "by > 3.0f");
+  CHECK_REFUSED(jit(pick(true, 3.0F), queue)(x, 2.0F), "3.0f < by");
 }
 
 TEST_CASE_FIXTURE(CacheFixture, "a damaged cache is repaired") {

@@ -10,7 +10,7 @@
 namespace phasecl {
 namespace algorithms {
 
-template <Element T>
+template <ElementType T>
 void filter(const Runner& run, const Buffer<T>& x, const Buffer<T>& y, const Buffer<Count>& kept,
             const Predicate<T>& keep) {
   const Tiling tiling = tuning::stream(run.target(), sizeof(T), x.size());
@@ -43,7 +43,7 @@ void filter(const Runner& run, const Buffer<T>& x, const Buffer<T>& y, const Buf
 
 /// Copies the elements for which `keep` holds to the start of `y`, in their order, and waits for
 /// their number. `y` must have room for all of `x`.
-template <Element T, std::invocable<const Value<T>&> Keep>
+template <ElementType T, std::invocable<const Value<T>&> Keep>
 std::size_t copy_if(const algorithms::Runner& queue, const Buffer<T>& x, const Buffer<T>& y,
                     const Keep& keep) {
   if (y.size() < x.size()) {

@@ -9,13 +9,13 @@
 // and the host variables that it reads, are constants of the kernel.
 namespace phasecl::algorithms {
 
-template <Element T>
+template <ElementType T>
 using Predicate = std::function<Value<bool>(const Value<T>&)>;
 
 /// The kernel's IR as bytes. Throws `UsageError` if it misuses the language.
 std::string fingerprint(const AnyKernel& kernel);
 
-template <Element T>
+template <ElementType T>
 std::string fingerprint(const Operator<T>& op) {
   if (op.is_sum()) return "+";
   return fingerprint(kernel("combine", inout<T>("x"), [&](Group& g, const InOut<T>& x) {
@@ -24,7 +24,7 @@ std::string fingerprint(const Operator<T>& op) {
   }));
 }
 
-template <Element T>
+template <ElementType T>
 std::string fingerprint(const Predicate<T>& keep) {
   return fingerprint(kernel("keep", inout<T>("x"), [&](Group& g, const InOut<T>& x) {
     g.launch(groups(1), items(1));

@@ -10,7 +10,7 @@ namespace phasecl {
 namespace algorithms {
 
 /// The total of each tile, in scratch memory.
-template <Element T>
+template <ElementType T>
 Buffer<T> tile_totals(const Runner& run, const Buffer<T>& x, const T& identity,
                       const Operator<T>& op) {
   const Tiling tiling = tuning::stream(run.target(), sizeof(T), x.size());
@@ -21,7 +21,7 @@ Buffer<T> tile_totals(const Runner& run, const Buffer<T>& x, const T& identity,
 }
 
 /// One element of scratch memory.
-template <Element T>
+template <ElementType T>
 Buffer<T> grand_total(const Runner& run, const Buffer<T>& x, const T& identity,
                       const Operator<T>& op) {
   if (!run.groups_may_wait()) {
@@ -41,14 +41,14 @@ Buffer<T> grand_total(const Runner& run, const Buffer<T>& x, const T& identity,
 
 /// The elements, combined in their order by an associative operator, whose `identity` changes no
 /// value that it is combined with. Waits for the result.
-template <Element T>
+template <ElementType T>
 T reduce(const algorithms::Runner& queue, const Buffer<T>& x,
          const std::type_identity_t<T>& identity, const OperatorOn<T>& op) {
   return x.empty() ? identity : algorithms::grand_total(queue, x, identity, op).read()[0];
 }
 
 /// The sum of the elements.
-template <Element T>
+template <ElementType T>
 T reduce(const algorithms::Runner& queue, const Buffer<T>& x) {
   return reduce(queue, x, T{}, {});
 }

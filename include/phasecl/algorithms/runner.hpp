@@ -19,7 +19,7 @@ namespace phasecl::algorithms {
 
 /// The same memory, with another element type or shape.
 template <class T, int Rank>
-Buffer<T, Rank> view_as(const AnyBuffer& buffer, const Shape<Rank>& shape) {
+Buffer<T, Rank> view_as(const AnyBuffer& buffer, const BufferShape<Rank>& shape) {
   return {buffer.queue(), buffer.memory(), shape};
 }
 
@@ -79,7 +79,7 @@ class Runner {
 
   /// Memory with unknown contents, which is this call's until it ends.
   template <class T, int Rank>
-  Buffer<T, Rank> scratch(const Shape<Rank>& shape) const {
+  Buffer<T, Rank> scratch(const BufferShape<Rank>& shape) const {
     if (scratch_used_ == workspace_->scratch.size()) workspace_->scratch.emplace_back();
     Buffer<std::uint8_t>& memory = workspace_->scratch[scratch_used_++];
     const std::size_t bytes = launch::limited_product(shape.extents) * sizeof(T);

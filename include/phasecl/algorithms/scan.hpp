@@ -9,7 +9,7 @@
 namespace phasecl {
 namespace algorithms {
 
-template <bool InPlace, Element T>
+template <bool InPlace, ElementType T>
 void scan(const Runner& run, const Buffer<T>& x, const Buffer<T>& y, const T& identity,
           const Operator<T>& op, ScanKind kind) {
   const Tiling tiling = tuning::stream(run.target(), sizeof(T), x.size());
@@ -50,7 +50,7 @@ void scan(const Runner& run, const Buffer<T>& x, const Buffer<T>& y, const T& id
   launch(each_tile, carries);
 }
 
-template <Element T>
+template <ElementType T>
 void checked_scan(const Runner& run, const Buffer<T>& x, const Buffer<T>& y, const T& identity,
                   const Operator<T>& op, ScanKind kind) {
   if (y.size() < x.size()) {
@@ -64,25 +64,25 @@ void checked_scan(const Runner& run, const Buffer<T>& x, const Buffer<T>& y, con
 }  // namespace algorithms
 
 /// `y[k]` becomes `x[0]` to `x[k]`, combined as by `reduce`. `y` may be `x`.
-template <Element T>
+template <ElementType T>
 void inclusive_scan(const algorithms::Runner& queue, const Buffer<T>& x, const Buffer<T>& y,
                     const std::type_identity_t<T>& identity, const OperatorOn<T>& op) {
   algorithms::checked_scan(queue, x, y, identity, op, algorithms::ScanKind::inclusive);
 }
 
 /// `y[k]` becomes the elements before `x[k]`, combined as by `reduce`. `y` may be `x`.
-template <Element T>
+template <ElementType T>
 void exclusive_scan(const algorithms::Runner& queue, const Buffer<T>& x, const Buffer<T>& y,
                     const std::type_identity_t<T>& identity, const OperatorOn<T>& op) {
   algorithms::checked_scan(queue, x, y, identity, op, algorithms::ScanKind::exclusive);
 }
 
-template <Element T>
+template <ElementType T>
 void inclusive_scan(const algorithms::Runner& queue, const Buffer<T>& x, const Buffer<T>& y) {
   inclusive_scan(queue, x, y, T{}, {});
 }
 
-template <Element T>
+template <ElementType T>
 void exclusive_scan(const algorithms::Runner& queue, const Buffer<T>& x, const Buffer<T>& y) {
   exclusive_scan(queue, x, y, T{}, {});
 }

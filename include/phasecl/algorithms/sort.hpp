@@ -10,7 +10,7 @@ namespace phasecl {
 namespace algorithms {
 
 /// `values` is empty if there are none.
-template <std::integral Offset, SortKey K, Element V>
+template <std::integral Offset, SortKey K, ElementType V>
 void radix_sort(const Runner& run, Buffer<K> keys, Buffer<V> values) {
   const bool has_values = !values.empty();
   const Tiling tiling =
@@ -34,7 +34,7 @@ void radix_sort(const Runner& run, Buffer<K> keys, Buffer<V> values) {
   }
 }
 
-template <SortKey K, Element V>
+template <SortKey K, ElementType V>
 void sort_pairs(const Runner& run, const Buffer<K>& keys, const Buffer<V>& values) {
   if (keys.size() < 2) return;
   if (keys.size() <= std::size_t{1} << 31) return radix_sort<std::uint32_t>(run, keys, values);
@@ -50,7 +50,7 @@ void sort(const algorithms::Runner& queue, const Buffer<K>& keys) {
 }
 
 /// Sorts the keys as `sort` does, and moves each value with its key. Equal keys keep their order.
-template <algorithms::SortKey K, Element V>
+template <algorithms::SortKey K, ElementType V>
 void sort_by_key(const algorithms::Runner& queue, const Buffer<K>& keys, const Buffer<V>& values) {
   if (values.size() != keys.size()) {
     launch::refuse("sort_by_key: there are ", keys.size(), " keys, but ", values.size(), " values");

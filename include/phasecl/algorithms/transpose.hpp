@@ -6,7 +6,7 @@
 namespace phasecl {
 
 /// Sets `at(column, row)` to `a(row, column)`.
-template <Element T>
+template <ElementType T>
 void transpose(const algorithms::Runner& queue, const Buffer<T, 2>& a, const Buffer<T, 2>& at) {
   using namespace algorithms;
   if (at.extent(0) != a.extent(1) || at.extent(1) != a.extent(0)) {

@@ -5,7 +5,7 @@
 namespace phasecl {
 
 /// The value of the item whose flat id is `from`, which the prover must find to be in the group.
-template <Element T>
+template <ElementType T>
 Value<T> group_broadcast(const Group& g, const PerItem<T>& values, const Value<Index>& from = 0) {
   const auto source = let("source", from);
   const auto cells = g.local<T>("sent", g.size());

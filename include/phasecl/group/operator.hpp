@@ -10,7 +10,7 @@ namespace phasecl {
 
 /// An associative function of two device values, such as `[](auto a, auto b) { return max(a, b);
 /// }`. It need not commute: its left operand always comes from earlier elements.
-template <Element T>
+template <ElementType T>
 class Operator {
  public:
   /// Addition.
@@ -43,9 +43,9 @@ class Operator {
 };
 
 /// Parameters that take their `T` from another one.
-template <Element T>
+template <ElementType T>
 using OperatorOn = std::type_identity_t<Operator<T>>;
-template <Data T>
+template <DataType T>
 using ValueLike = std::type_identity_t<Value<T>>;
 
 }  // namespace phasecl

@@ -6,7 +6,7 @@ namespace phasecl {
 namespace detail {
 
 /// Combines the first `count` cells into `total`, neighbours first, which keeps their order.
-template <Element T>
+template <ElementType T>
 void reduce_cells(const Group& g, Var<T>& total, const Local<T>& cells, int count,
                   const Operator<T>& op) {
   constexpr int few = 8;
@@ -25,7 +25,7 @@ void reduce_cells(const Group& g, Var<T>& total, const Local<T>& cells, int coun
 }
 
 /// Lane 0 of each sub-group gets the sub-group's values, combined.
-template <Element T>
+template <ElementType T>
 PerItem<T> reduce_to_first_lane(const Group& g, const PerItem<T>& values, const Operator<T>& op) {
   const auto running = g.per_item<T>("running", T{});
   g.phase([&](const Item&) { running = values; });
@@ -39,7 +39,7 @@ PerItem<T> reduce_to_first_lane(const Group& g, const PerItem<T>& values, const 
 }  // namespace detail
 
 /// All items' values, combined in the order of their ids.
-template <Element T>
+template <ElementType T>
 Value<T> group_reduce(const Group& g, const PerItem<T>& values, const OperatorOn<T>& op = {}) {
   auto total = var<T>("total", T{});
   const auto by_subgroups = [&] {

@@ -7,7 +7,7 @@
 
 namespace phasecl {
 
-template <Element T>
+template <ElementType T>
 struct Scanned {
   PerItem<T> prefix;
   Value<T> total;  // of all items
@@ -16,7 +16,7 @@ struct Scanned {
 namespace detail {
 
 /// Scans rows of consecutive items, each by itself, and then joins the rows.
-template <Element T>
+template <ElementType T>
 class GroupScan {
  public:
   /// The scan is exclusive if it has an `identity`.
@@ -96,24 +96,24 @@ class GroupScan {
 }  // namespace detail
 
 /// Each item gets the values of the items up to itself, combined.
-template <Element T>
+template <ElementType T>
 Scanned<T> group_inclusive_scan(const Group& g, const PerItem<T>& values,
                                 const OperatorOn<T>& op = {}) {
   return detail::GroupScan<T>(g, values, op, std::nullopt).record();
 }
 
 /// Each item gets the values of the items before it, combined. Item 0 gets `identity`.
-template <Element T>
+template <ElementType T>
 Scanned<T> group_exclusive_scan(const Group& g, const PerItem<T>& values,
                                 const ValueLike<T>& identity, const OperatorOn<T>& op) {
   return detail::GroupScan<T>(g, values, op, identity).record();
 }
 
 /// Each item gets the sum over the items before it. For integers, the prover knows that it does.
-template <Element T>
+template <ElementType T>
 Scanned<T> group_exclusive_scan(const Group& g, const PerItem<T>& values) {
   const Scanned<T> sums = group_exclusive_scan(g, values, T{}, {});
-  if constexpr (std::integral<T> && Numeric<T>) {
+  if constexpr (std::integral<T> && NumberType<T>) {
     g.contract(ir::ContractKind::prefix_sum,
                [&](const Item&) { return operands(values, sums.prefix, sums.total); });
   }

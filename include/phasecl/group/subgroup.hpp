@@ -30,7 +30,7 @@ inline void require_whole_subgroups(const Group& g) {
 }
 
 /// Every item's value, by sub-group and lane.
-template <Element T>
+template <ElementType T>
 Local<T, 2> share_by_lane(const Group& g, const PerItem<T>& values) {
   const auto shared = g.local<T>("lanes", g.size() / subgroup_size, subgroup_size);
   g.phase([&](Item i) { shared(i / subgroup_size, i % subgroup_size) = values; });
@@ -38,7 +38,7 @@ Local<T, 2> share_by_lane(const Group& g, const PerItem<T>& values) {
 }
 
 /// Sets the bits of `mask` for the lanes whose value passes `test`.
-template <Element T, class Test>
+template <ElementType T, class Test>
 void find_lanes(const Group& g, const PerItem<LaneMask>& mask, const PerItem<T>& values,
                 const Test& test) {
   const auto shared = share_by_lane(g, values);
@@ -52,7 +52,7 @@ void find_lanes(const Group& g, const PerItem<LaneMask>& mask, const PerItem<T>&
 }  // namespace detail
 
 /// Each item gets the value of the lane `source(item)`, taken modulo 32.
-template <Element T, std::invocable<Item> Source>
+template <ElementType T, std::invocable<Item> Source>
 PerItem<T> subgroup_shuffle(const Group& g, const PerItem<T>& values, const Source& source) {
   detail::require_whole_subgroups(g);
   const auto from = g.per_item<unsigned>("from", 0);
@@ -122,7 +122,7 @@ inline PerItem<LaneMask> subgroup_match(const Group& g, const PerItem<std::uint3
 }
 
 /// Each item gets its sub-group's values up to its own, combined.
-template <Element T>
+template <ElementType T>
 PerItem<T> subgroup_inclusive_scan(const Group& g, const PerItem<T>& values,
                                    const OperatorOn<T>& op = {}) {
   const auto running = g.per_item<T>("running", T{});

@@ -11,9 +11,9 @@ namespace phasecl::detail {
 
 /// Calls `visit(part)` for each lane or member. `part(whole)` is that part of a value or a place.
 template <class T, class Visit>
-requires Vector<T> || Structure<T>
+requires VectorType<T> || StructType<T>
 void for_each_part(const Visit& visit) {
-  if constexpr (Vector<T>) {
+  if constexpr (VectorType<T>) {
     for (int k = 0; k < T::width; ++k) {
       visit([k]<class Whole>(Whole&& whole) { return lane_of(std::forward<Whole>(whole), k); });
     }
@@ -30,9 +30,9 @@ void for_each_part(const Visit& visit) {
 using Word = Value<std::uint32_t>;
 
 /// `value`, with `change` applied to each of its words in order.
-template <Element T>
+template <ElementType T>
 Value<T> map_words(const Value<T>& value, const std::function<Word(const Word&)>& change) {
-  if constexpr (Vector<T> || Structure<T>) {
+  if constexpr (VectorType<T> || StructType<T>) {
     std::vector<Term> parts;
     for_each_part<T>([&](auto part) { parts.push_back(map_words(part(value), change).term()); });
     return Value<T>(compose(type_of<T>(), parts));
@@ -45,7 +45,7 @@ Value<T> map_words(const Value<T>& value, const std::function<Word(const Word&)>
   }
 }
 
-template <Element T>
+template <ElementType T>
 int word_count() {
   int count = 0;
   for (const ir::Leaf& leaf : ir::leaves_of(type_of<T>())) {
@@ -54,7 +54,7 @@ int word_count() {
   return count;
 }
 
-template <Element T>
+template <ElementType T>
 std::vector<Word> words_of(const Value<T>& value) {
   std::vector<Word> words;
   map_words(value, [&](const Word& word) { return words.emplace_back(word); });
@@ -62,7 +62,7 @@ std::vector<Word> words_of(const Value<T>& value) {
 }
 
 /// The value whose words are `word(0)`, `word(1)`, ...
-template <Element T>
+template <ElementType T>
 Value<T> from_words(const std::function<Word(int)>& word) {
   int count = 0;
   return map_words(Value<T>(T{}), [&](const Word&) { return word(count++); });

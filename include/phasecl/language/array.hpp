@@ -36,17 +36,17 @@ constexpr void check_subscripts() {
 }  // namespace detail
 
 /// A handle to a global, local or per-item array. Copies name the same array.
-template <Data T, int Rank, ir::Storage S, ir::Mode M>
-class Array {
+template <DataType T, int Rank, ir::Storage S, ir::Mode M>
+class ArrayHandle {
  public:
   using Type = T;
   static constexpr int rank = Rank;
 
-  explicit Array(detail::Term term) : term_(term) {}
-  Array(const Array&) = default;
-  ~Array() = default;
+  explicit ArrayHandle(detail::Term term) : term_(term) {}
+  ArrayHandle(const ArrayHandle&) = default;
+  ~ArrayHandle() = default;
 
-  void operator=(const Array&) const {
+  void operator=(const ArrayHandle&) const {
     static_assert(detail::never<T>,
                   "phasecl: buffer handles cannot be assigned or swapped, as a body is recorded "
                   "once: give one buffer another axis and choose with b(k % 2, i)");
@@ -85,20 +85,21 @@ class Array {
   detail::Term term_;
 };
 
-template <Element T, int Rank = 1>
-using In = Array<T, Rank, ir::Storage::global, ir::Mode::in>;
-template <Element T, int Rank = 1>
-using Out = Array<T, Rank, ir::Storage::global, ir::Mode::out>;
-template <Element T, int Rank = 1>
-using InOut = Array<T, Rank, ir::Storage::global, ir::Mode::inout>;
-template <Element T, int Rank = 1>
-using Local = Array<T, Rank, ir::Storage::local, ir::Mode::inout>;
-template <Data T, int Rank = 1>
-using PerItemArray = Array<T, Rank, ir::Storage::per_item, ir::Mode::inout>;
+template <ElementType T, int Rank = 1>
+using In = ArrayHandle<T, Rank, ir::Storage::global, ir::Mode::in>;
+template <ElementType T, int Rank = 1>
+using Out = ArrayHandle<T, Rank, ir::Storage::global, ir::Mode::out>;
+template <ElementType T, int Rank = 1>
+using InOut = ArrayHandle<T, Rank, ir::Storage::global, ir::Mode::inout>;
+template <ElementType T, int Rank = 1>
+using Local = ArrayHandle<T, Rank, ir::Storage::local, ir::Mode::inout>;
+template <DataType T, int Rank = 1>
+using PerItemArray = ArrayHandle<T, Rank, ir::Storage::per_item, ir::Mode::inout>;
 
 /// `N` consecutive elements of the last axis.
-template <int N, Numeric T, int Rank, ir::Storage S, ir::Mode M, Operand... More>
-Value<Vec<T, N>> load(const Array<T, Rank, S, M>& array, detail::Subscript first, More&&... more) {
+template <int N, NumberType T, int Rank, ir::Storage S, ir::Mode M, Operand... More>
+Value<Vec<T, N>> load(const ArrayHandle<T, Rank, S, M>& array, detail::Subscript first,
+                      More&&... more) {
   static_assert(M != ir::Mode::out, "phasecl: an out buffer cannot be read: declare it inout");
   detail::check_subscripts<Rank, More...>();
   return Value<Vec<T, N>>(detail::run(
@@ -107,11 +108,12 @@ Value<Vec<T, N>> load(const Array<T, Rank, S, M>& array, detail::Subscript first
 }
 
 /// `store(array, subscripts..., vector)`: to consecutive elements of the last axis.
-template <Numeric T, int Rank, ir::Storage S, ir::Mode M, Operand... Rest>
-void store(const Array<T, Rank, S, M>& array, detail::Subscript first, Rest&&... rest) {
+template <NumberType T, int Rank, ir::Storage S, ir::Mode M, Operand... Rest>
+void store(const ArrayHandle<T, Rank, S, M>& array, detail::Subscript first, Rest&&... rest) {
   static_assert(M != ir::Mode::in, "phasecl: an in buffer cannot be written: declare it inout");
   const auto write = [&]<class A>(detail::Terms subscripts, A&& vector) {
-    static_assert(Vector<detail::TypeOf<A>>, "phasecl: store takes a Vec: assign a single element");
+    static_assert(VectorType<detail::TypeOf<A>>,
+                  "phasecl: store takes a Vec: assign a single element");
     constexpr int width = detail::width<detail::TypeOf<A>>;
     const detail::Term value = detail::term_as<Vec<T, width>>(std::forward<A>(vector));
     detail::assign(detail::run(array.term(), width, subscripts, first.where), value, first.where);

@@ -16,7 +16,8 @@ struct EitherOfAll {
 };
 template <class A, class B, class... More>
 struct EitherOfAll<A, B, More...>
-    : EitherOfAll<std::conditional_t<Device<A> || Device<B>, Value<Either<A, B>>, Either<A, B>>,
+    : EitherOfAll<std::conditional_t<DeviceOperand<A> || DeviceOperand<B>, Value<Either<A, B>>,
+                                     Either<A, B>>,
                   More...> {};
 
 template <ir::Op Op, Operand A, Operand B>
@@ -34,16 +35,16 @@ auto builtin(A&&... operands) {
   static_assert(!OnFloats || std::floating_point<Lane<T>>,
                 "phasecl: this function takes floats: write cast<float>(value)");
   static_assert(
-      OnFloats || (Numeric<Lane<T>> && std::integral<Lane<T>>),
+      OnFloats || (NumberType<Lane<T>> && std::integral<Lane<T>>),
       "phasecl: this function takes integers of a fixed width: write cast<unsigned>(value)");
   return Value<T>(call(Function, type_of<T>(),
                        {convert(type_of<T>(), term_for_either<T>(std::forward<A>(operands)))...}));
 }
 
 template <class A>
-concept FloatOperand = Device<A> && std::floating_point<Lane<TypeOf<A>>>;
+concept FloatOperand = DeviceOperand<A> && std::floating_point<Lane<TypeOf<A>>>;
 template <class A>
-concept IntegerOperand = Device<A> && Integer<Lane<TypeOf<A>>>;
+concept IntegerOperand = DeviceOperand<A> && IntegerType<Lane<TypeOf<A>>>;
 
 }  // namespace detail
 
@@ -54,7 +55,7 @@ concept IntegerOperand = Device<A> && Integer<Lane<TypeOf<A>>>;
   auto name(A&& a, B&& b) {                                                     \
     return detail::extreme<ir::Op::op>(std::forward<A>(a), std::forward<B>(b)); \
   }                                                                             \
-  template <Device A>                                                           \
+  template <DeviceOperand A>                                                    \
   auto name(const A& a, const A& b) {                                           \
     return detail::extreme<ir::Op::op>(a, b);                                   \
   }
@@ -75,7 +76,7 @@ auto clamp(A&& a, Low&& low, High&& high) {
   return min(max(operand(std::forward<A>(a)), operand(std::forward<Low>(low))),
              operand(std::forward<High>(high)));
 }
-template <Device A>
+template <DeviceOperand A>
 auto clamp(const A& a, const A& low, const A& high) {
   return min(max(a, low), high);
 }
@@ -163,7 +164,7 @@ auto abs_diff(A&& a, B&& b) {
   }
 }
 
-template <Device A>
+template <DeviceOperand A>
 auto abs(A&& a) {
   if constexpr (detail::FloatOperand<A>) {
     return fabs(std::forward<A>(a));
@@ -191,7 +192,7 @@ auto mad24(A&& a, B&& b, C&& c) {
 }
 
 #define PHASECL_AS(name, T)           \
-  template <Device A>                 \
+  template <DeviceOperand A>          \
   Value<T> as_##name(A&& a) {         \
     return as<T>(std::forward<A>(a)); \
   }

@@ -67,7 +67,7 @@ struct Fill {
 
 template <Operand A>
 auto fill(const A& value) {
-  using Kept = std::conditional_t<Device<A>, Value<detail::TypeOf<A>>, A>;
+  using Kept = std::conditional_t<DeviceOperand<A>, Value<detail::TypeOf<A>>, A>;
   return Fill<Kept>{Kept(value)};
 }
 
@@ -93,8 +93,8 @@ std::int64_t array_extent(const A& extent) {
 }
 
 /// An array whose extents are the first `Rank` of `rest`.
-template <Data T, std::size_t Rank, class... Rest>
-ir::Symbol array_symbol(const Name& name, const Rest&... rest) {
+template <DataType T, std::size_t Rank, class... Rest>
+ir::Symbol array_symbol(const SourceName& name, const Rest&... rest) {
   static_assert(Rank <= 3, "phasecl: a buffer has one, two or three axes");
   return [&]<std::size_t... K>(std::index_sequence<K...>) {
     return ir::Symbol{.name = name.text,
@@ -151,8 +151,8 @@ class Group {
 
   /// `local<T>(name, extents...[, fill(v)])`
   template <class T, class... Rest>
-  auto local(const Name& name, const Rest&... rest) const {
-    static_assert(Element<T>,
+  auto local(const SourceName& name, const Rest&... rest) const {
+    static_assert(ElementType<T>,
                   "phasecl: a local buffer holds numbers, bools, Vecs or Hana structs, but no "
                   "Index: use std::int64_t");
     constexpr bool filled = (detail::is_fill<Rest> || ...);
@@ -166,14 +166,14 @@ class Group {
     return array;
   }
 
-  template <Data T>
-  PerItem<T> per_item(const Name& name, detail::Given<T> initial) const {
+  template <DataType T>
+  PerItem<T> per_item(const SourceName& name, detail::Given<T> initial) const {
     return PerItem<T>(detail::declare_per_item(detail::array_symbol<T, 0>(name), initial.term));
   }
 
   /// `per_item_array<T>(name, extents..., initial)`
-  template <Data T, Operand... Rest>
-  auto per_item_array(const Name& name, const Rest&... rest) const {
+  template <DataType T, Operand... Rest>
+  auto per_item_array(const SourceName& name, const Rest&... rest) const {
     constexpr int rank = static_cast<int>(sizeof...(Rest)) - 1;
     static_assert(rank >= 1, "phasecl: give a per-item array's extents, then its initial value");
     return PerItemArray<T, rank>(

@@ -21,7 +21,7 @@ struct Kernel;
 class AnyKernel {
  public:
   /// Records a kernel, and keeps any misuse for `ir()` to report.
-  AnyKernel(const Name& name, const detail::Body& body);
+  AnyKernel(const SourceName& name, const detail::Body& body);
 
   const std::string& name() const { return name_; }
 
@@ -46,7 +46,7 @@ Term declare_parameter(const ir::Symbol& symbol);
 
 template <Parameter P>
 using HandleFor = std::conditional_t<P::rank == 0, Value<typename P::Type>,
-                                     Array<typename P::Type, P::rank, P::storage, P::mode>>;
+                                     ArrayHandle<typename P::Type, P::rank, P::storage, P::mode>>;
 
 template <Parameter P>
 HandleFor<P> handle_for(const P& parameter) {
@@ -59,7 +59,7 @@ HandleFor<P> handle_for(const P& parameter) {
 }
 
 template <class Function, class... P>
-auto record_kernel(const Name& name, Function& body, const P&... parameters) {
+auto record_kernel(const SourceName& name, Function& body, const P&... parameters) {
   static_assert((Parameter<P> && ...),
                 "phasecl: write kernel(name, parameters..., body), each parameter being in, out, "
                 "inout or value");
@@ -78,7 +78,7 @@ auto record_kernel(const Name& name, Function& body, const P&... parameters) {
 
 /// `kernel(name, parameters..., body)` runs `body(Group&, handles...)` once, to record a kernel.
 template <class... Rest>
-requires(sizeof...(Rest) >= 1) auto kernel(const Name& name, Rest... rest) {
+requires(sizeof...(Rest) >= 1) auto kernel(const SourceName& name, Rest... rest) {
   namespace hana = boost::hana;
   const auto pointers = hana::make_tuple(&rest...);
   return hana::unpack(hana::drop_back(pointers), [&](const auto*... parameters) {

@@ -32,7 +32,7 @@ using Plain = std::remove_cvref_t<A>;
 
 /// A value on the device: an expression, a variable or an element.
 template <class A>
-concept Device = std::derived_from<detail::Plain<A>, detail::Handle>;
+concept DeviceOperand = std::derived_from<detail::Plain<A>, detail::Handle>;
 
 template <class A>
 concept HostInteger = std::integral<detail::Plain<A>> ||
@@ -40,16 +40,16 @@ concept HostInteger = std::integral<detail::Plain<A>> ||
 
 /// A device value, or a constant from the host.
 template <class A>
-concept Operand = Device<A> || HostInteger<A> || Element<detail::Plain<A>>;
+concept Operand = DeviceOperand<A> || HostInteger<A> || ElementType<detail::Plain<A>>;
 
 template <class... A>
-concept Operands = (Operand<A> && ...) && (Device<A> || ...);
+concept Operands = (Operand<A> && ...) && (DeviceOperand<A> || ...);
 
 namespace detail {
 
 template <class A>
 constexpr auto type_held() {
-  if constexpr (Device<A>) {
+  if constexpr (DeviceOperand<A>) {
     return std::type_identity<typename A::Type>{};
   } else if constexpr (std::is_enum_v<A>) {
     return std::type_identity<decltype(+A{})>{};
@@ -74,7 +74,7 @@ concept WriteOnly = requires {
 };
 
 /// The term as it is. An atomic's result has a name once it is an lvalue.
-template <Device A>
+template <DeviceOperand A>
 Term bare_term(A&& operand) {
   Term term = operand.term();
   if constexpr (std::is_lvalue_reference_v<A>) term.unnamed_atomics = 0;
@@ -85,7 +85,7 @@ template <Operand A>
 Term term_of(A&& operand) {
   using T = TypeOf<A>;
   static_assert(!WriteOnly<A>, "phasecl: an out buffer cannot be read: declare it inout");
-  if constexpr (Device<A>) {
+  if constexpr (DeviceOperand<A>) {
     return bare_term(std::forward<A>(operand));
   } else if constexpr (std::integral<T>) {
     return integer_constant(scalar_of<T>(), static_cast<std::int64_t>(operand));
@@ -93,7 +93,7 @@ Term term_of(A&& operand) {
     return detail::real_constant(scalar_of<T>(), operand);
   } else {
     std::vector<Term> parts;
-    if constexpr (Vector<T>) {
+    if constexpr (VectorType<T>) {
       for (const auto& part : operand.lanes) parts.push_back(term_of(part));
     } else {
       for_each_member(operand, [&](const char*, const auto& m) { parts.push_back(term_of(m)); });
@@ -104,14 +104,15 @@ Term term_of(A&& operand) {
 
 template <class A, class T>
 constexpr void keep_doubles_out() {
-  static_assert(Device<A> || !std::same_as<TypeOf<A>, double> || !std::same_as<Lane<T>, float>,
-                "phasecl: this double constant would creep into float code: write it as 0.5f");
+  static_assert(
+      DeviceOperand<A> || !std::same_as<TypeOf<A>, double> || !std::same_as<Lane<T>, float>,
+      "phasecl: this double constant would creep into float code: write it as 0.5f");
 }
 
 /// An operand as a `T`, with nothing lost.
-template <Data T, Operand A>
+template <DataType T, Operand A>
 Term term_as(A&& operand) {
-  if constexpr (FitsByValue<A> && !Structure<T>) {
+  if constexpr (FitsByValue<A> && !StructType<T>) {
     return fit(type_of<T>(), term_of(std::forward<A>(operand)));
   } else {
     keep_doubles_out<A, T>();
@@ -122,10 +123,10 @@ Term term_as(A&& operand) {
 }
 
 /// An operand of arithmetic that is done in `T`.
-template <Data T, Operand A>
+template <DataType T, Operand A>
 Term term_for(A&& operand) {
   using Given = TypeOf<A>;
-  if constexpr (Vector<T> && !Vector<Given>) {
+  if constexpr (VectorType<T> && !VectorType<Given>) {
     if constexpr (!std::same_as<Promoted<Lane<T>, Given>, Lane<T>>) {
       return term_as<Lane<T>>(std::forward<A>(operand));
     }
@@ -161,7 +162,7 @@ constexpr auto either_type() {
 template <class A, class B>
 using Either = typename decltype(either_type<A, B>())::type;
 
-template <Data T, Operand A>
+template <DataType T, Operand A>
 Term term_for_either(A&& operand) {
   if constexpr (FitsByValue<A>) return term_as<T>(std::forward<A>(operand));
   return term_for<T>(std::forward<A>(operand));
@@ -169,13 +170,14 @@ Term term_for_either(A&& operand) {
 
 template <Operand A>
 Term condition_term(A&& operand) {
-  static_assert(Integer<TypeOf<A>>, "phasecl: a condition is a bool or an integer: compare this");
+  static_assert(IntegerType<TypeOf<A>>,
+                "phasecl: a condition is a bool or an integer: compare this");
   return convert(type_of<bool>(), term_of(std::forward<A>(operand)));
 }
 
 /// An operand converted to `T`, and the line that gave it. Operators take no default arguments, but
 /// their operands' constructors do.
-template <Data T>
+template <DataType T>
 struct Given {
   Term term;
   Location where;
@@ -192,7 +194,8 @@ struct Subscript {
   template <Operand A>
   Subscript(A&& operand, Location where = Location::here())
       : term((mark(where), subscript(term_of(std::forward<A>(operand))))), where(where) {
-    static_assert(Integer<TypeOf<A>>, "phasecl: a subscript is an integer: write cast<int>(value)");
+    static_assert(IntegerType<TypeOf<A>>,
+                  "phasecl: a subscript is an integer: write cast<int>(value)");
   }
 };
 

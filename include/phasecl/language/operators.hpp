@@ -14,7 +14,7 @@ template <ir::Op Op, class... T>
 constexpr void check_integers() {
   constexpr bool needs_integers = is_shift(Op) || is_bitwise(Op) || Op == ir::Op::bit_not ||
                                   Op == ir::Op::remainder || Op == ir::Op::ceil_divide;
-  static_assert(!needs_integers || (Integer<Lane<T>> && ...),
+  static_assert(!needs_integers || (IntegerType<Lane<T>> && ...),
                 "phasecl: this operator takes integers: cast the float, or use fmod for %");
 }
 
@@ -22,7 +22,7 @@ template <ir::Op Op, Operand A, Operand B>
 auto arithmetic(A&& a, B&& b, Location where = {}) {
   check_integers<Op, TypeOf<A>, TypeOf<B>>();
   using Mixed = Arithmetic<A, B>;
-  constexpr bool keeps_left = is_shift(Op) && !Vector<Mixed> && !std::same_as<Mixed, Index>;
+  constexpr bool keeps_left = is_shift(Op) && !VectorType<Mixed> && !std::same_as<Mixed, Index>;
   using T = std::conditional_t<keeps_left, Promoted<TypeOf<A>>, Mixed>;
   const Term left = term_for<T>(std::forward<A>(a));
   const Term right = term_for<std::conditional_t<is_shift(Op), TypeOf<B>, T>>(std::forward<B>(b));
@@ -47,7 +47,7 @@ Value<bool> logical(A&& a, B&& b) {
   return Value<bool>(binary(Op, type_of<bool>(), left, condition_term(std::forward<B>(b))));
 }
 
-template <ir::Op Op, Device A>
+template <ir::Op Op, DeviceOperand A>
 auto prefix(A&& a) {
   check_integers<Op, TypeOf<A>>();
   using T = Promoted<TypeOf<A>>;
@@ -55,7 +55,7 @@ auto prefix(A&& a) {
 }
 
 /// The right side of a compound assignment to a `T`.
-template <ir::Op Op, Data T>
+template <ir::Op Op, DataType T>
 struct Change {
   Term term;
   Location where;
@@ -78,7 +78,7 @@ struct Change {
   }
 };
 
-template <ir::Op Op, Device P>
+template <ir::Op Op, DeviceOperand P>
 void change(P&& place, const Change<Op, TypeOf<P>>& by) {
   static_assert(!WriteOnly<P>, "phasecl: an out buffer cannot be read: declare it inout");
   update(Op, *by.type, place_term(std::forward<P>(place)), by.term, by.where);
@@ -92,7 +92,7 @@ void change(P&& place, const Change<Op, TypeOf<P>>& by) {
   auto operator symbol(A&& a, B&& b) {                                                   \
     return detail::arithmetic<ir::Op::op>(std::forward<A>(a), std::forward<B>(b));       \
   }                                                                                      \
-  template <Device P>                                                                    \
+  template <DeviceOperand P>                                                             \
   void operator symbol##=(P&& place, detail::Change<ir::Op::op, detail::TypeOf<P>> by) { \
     detail::change(std::forward<P>(place), by);                                          \
   }
@@ -125,41 +125,41 @@ PHASECL_TEST(&&, logical, logical_and, a, b)
 PHASECL_TEST(||, logical, logical_or, a, b)
 #undef PHASECL_TEST
 
-template <Device A>
+template <DeviceOperand A>
 auto operator-(A&& a) {
   return detail::prefix<ir::Op::negate>(std::forward<A>(a));
 }
 
-template <Device A>
+template <DeviceOperand A>
 auto operator~(A&& a) {
   return detail::prefix<ir::Op::bit_not>(std::forward<A>(a));
 }
 
-template <Device A>
+template <DeviceOperand A>
 auto operator+(A&& a) {
   return cast<detail::Promoted<detail::TypeOf<A>>>(std::forward<A>(a));
 }
 
-template <Device A>
+template <DeviceOperand A>
 Value<bool> operator!(A&& a) {
   return Value<bool>(detail::unary(ir::Op::logical_not, type_of<bool>(),
                                    detail::condition_term(std::forward<A>(a))));
 }
 
 // Like assignments, these are statements and give nothing back.
-template <Device P>
+template <DeviceOperand P>
 void operator++(P&& place) {
   detail::change<ir::Op::add>(std::forward<P>(place), {1, {}});
 }
-template <Device P>
+template <DeviceOperand P>
 void operator--(P&& place) {
   detail::change<ir::Op::subtract>(std::forward<P>(place), {1, {}});
 }
-template <Device P>
+template <DeviceOperand P>
 void operator++(P&& place, int) {
   ++std::forward<P>(place);
 }
-template <Device P>
+template <DeviceOperand P>
 void operator--(P&& place, int) {
   --std::forward<P>(place);
 }
@@ -170,12 +170,12 @@ template <Operand C, Operand A, Operand B>
 auto select(C&& condition, A&& then, B&& otherwise) {
   using namespace detail;
   using Chosen = Either<A, B>;
-  constexpr bool spreads = Vector<TypeOf<C>> && !Vector<Chosen>;
+  constexpr bool spreads = VectorType<TypeOf<C>> && !VectorType<Chosen>;
   using T =
       std::conditional_t<spreads, WithLane<TypeOf<C>, std::conditional_t<spreads, Chosen, int>>,
                          Chosen>;
   Term test;
-  if constexpr (Vector<TypeOf<C>>) {
+  if constexpr (VectorType<TypeOf<C>>) {
     static_assert(width<TypeOf<C>> == width<T>, "phasecl: select needs a condition for each lane");
     test = term_of(std::forward<C>(condition));
   } else {

@@ -8,7 +8,7 @@
 // What can be assigned: elements, variables, and their parts.
 namespace phasecl {
 
-template <Data T, ir::Mode M = ir::Mode::inout>
+template <DataType T, ir::Mode M = ir::Mode::inout>
 class Ref;
 
 namespace detail {
@@ -34,7 +34,7 @@ constexpr ir::Mode mode_of() {
   return ir::Mode::inout;
 }
 
-template <Device P>
+template <DeviceOperand P>
 Term place_term(P&& place) {
   static_assert(Place<P> || !IsRef<P>,
                 "phasecl: a named element is a copy and cannot be changed: assign to the buffer's "
@@ -48,24 +48,24 @@ Term place_term(P&& place) {
   return bare_term(std::forward<P>(place));
 }
 
-template <Device P>
+template <DeviceOperand P>
 void assign_to(P&& place, const Given<TypeOf<P>>& value) {
   assign(place_term(std::forward<P>(place)), value.term, value.where);
 }
 
 /// A lane or a member: a place if the whole is one.
-template <class Whole, Data T>
+template <class Whole, DataType T>
 using Part = std::conditional_t<Place<Whole>, Ref<T, mode_of<Whole>()>, Value<T>>;
 
-template <Device Whole>
+template <DeviceOperand Whole>
 auto lane_of(Whole&& whole, const Subscript& number) {
-  static_assert(Vector<TypeOf<Whole>>, "phasecl: only a Vec has lanes");
+  static_assert(VectorType<TypeOf<Whole>>, "phasecl: only a Vec has lanes");
   return Part<Whole, Lane<TypeOf<Whole>>>(
       lane(bare_term(std::forward<Whole>(whole)), number.term, number.where));
 }
 
 /// Gives a place its assignable lanes.
-template <class Self, Data T>
+template <class Self, DataType T>
 class Lanes : public Value<T> {
  public:
   explicit Lanes(Term term) : Value<T>(term) {}
@@ -88,7 +88,7 @@ class Lanes : public Value<T> {
 }  // namespace detail
 
 /// An element of an array, or a part of an element or a variable.
-template <Data T, ir::Mode M>
+template <DataType T, ir::Mode M>
 class Ref : public detail::Lanes<Ref<T, M>, T> {
  public:
   static constexpr ir::Mode mode = M;
@@ -105,7 +105,7 @@ class Ref : public detail::Lanes<Ref<T, M>, T> {
 };
 
 /// A variable: the item's inside a phase, the group's outside. A copy is a new variable.
-template <Data T>
+template <DataType T>
 class Var : public detail::Lanes<Var<T>, T> {
  public:
   static constexpr bool is_variable = true;
@@ -124,7 +124,7 @@ class Var : public detail::Lanes<Var<T>, T> {
 
 /// A variable for each item, kept across phases. Between phases a copy names the same variable;
 /// inside a phase it is the value.
-template <Data T>
+template <DataType T>
 class PerItem : public detail::Lanes<PerItem<T>, T> {
  public:
   static constexpr bool is_variable = true;
@@ -138,18 +138,18 @@ class PerItem : public detail::Lanes<PerItem<T>, T> {
   void operator=(const PerItem&) && = delete;
 };
 
-template <Data T>
+template <DataType T>
 Var<T> var(std::string_view name, detail::Given<T> initial) {
   return Var<T>(detail::declare_variable(name, initial.term, ir::Mode::inout, initial.where));
 }
 
-template <Data T>
+template <DataType T>
 Var<T> var(detail::Given<T> initial) {
   return var<T>("", initial);
 }
 
 /// A struct's member.
-template <Device Whole, Structure S, Element Member>
+template <DeviceOperand Whole, StructType S, ElementType Member>
 requires std::same_as<detail::TypeOf<Whole>, S>
 auto field(Whole&& whole, Member S::*member, Location where = Location::here()) {
   const S object{};
@@ -162,7 +162,7 @@ auto field(Whole&& whole, Member S::*member, Location where = Location::here()) 
 }
 
 /// A struct from its members, in order.
-template <Structure S, Operand... A>
+template <StructType S, Operand... A>
 Value<S> make(A&&... members) {
   namespace hana = boost::hana;
   return hana::unpack(hana::accessors<S>(), [&](auto... accessor) {

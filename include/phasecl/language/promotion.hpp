@@ -45,9 +45,9 @@ constexpr bool holds() {
   using Limits = std::numeric_limits<From>;
   if constexpr (std::same_as<From, To>) {
     return true;
-  } else if constexpr (Structure<From> || Structure<To>) {
+  } else if constexpr (StructType<From> || StructType<To>) {
     return false;
-  } else if constexpr (Vector<From> || Vector<To>) {
+  } else if constexpr (VectorType<From> || VectorType<To>) {
     return (width<From> == 1 || width<From> == width<To>)&&holds<Lane<From>, Lane<To>>();
   } else if constexpr (std::same_as<To, Index>) {
     return std::integral<From>;
@@ -63,13 +63,13 @@ constexpr bool holds() {
 /// The type in which arithmetic on an `A` and a `B` is done.
 template <class A, class B>
 constexpr auto promoted() {
-  if constexpr (Structure<A> || Structure<B>) {
+  if constexpr (StructType<A> || StructType<B>) {
     static_assert(never<A>, "phasecl: operators take no structs: use field(e, &S::member)");
-  } else if constexpr (Vector<A> && Vector<B>) {
+  } else if constexpr (VectorType<A> && VectorType<B>) {
     static_assert(std::same_as<A, B>, "phasecl: these vectors differ in type: cast one of them");
     return std::type_identity<A>{};
-  } else if constexpr (Vector<A> || Vector<B>) {
-    return std::type_identity<std::conditional_t<Vector<A>, A, B>>{};
+  } else if constexpr (VectorType<A> || VectorType<B>) {
+    return std::type_identity<std::conditional_t<VectorType<A>, A, B>>{};
   } else if constexpr (std::same_as<A, Index> || std::same_as<B, Index>) {
     using Other = std::conditional_t<std::same_as<A, Index>, B, A>;
     return std::type_identity<std::conditional_t<std::floating_point<Other>, Other, Index>>{};
@@ -89,6 +89,6 @@ using SignedLike = std::conditional_t<
 
 /// What comparing two `T`s gives: a bool, or as in OpenCL a vector with -1 in each true lane.
 template <class T>
-using Truth = std::conditional_t<Vector<T>, WithLane<T, SignedLike<Lane<T>>>, bool>;
+using Truth = std::conditional_t<VectorType<T>, WithLane<T, SignedLike<Lane<T>>>, bool>;
 
 }  // namespace phasecl::detail

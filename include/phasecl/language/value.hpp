@@ -7,7 +7,7 @@
 namespace phasecl {
 
 /// A value on the device. It keeps the meaning that it had where it was written.
-template <Data T>
+template <DataType T>
 class Value : public detail::Handle {
  public:
   using Type = T;
@@ -34,7 +34,7 @@ class Value : public detail::Handle {
     return false;
   }
 
-  template <Numeric Host>
+  template <NumberType Host>
   operator Host() const {
     static_assert(
         detail::never<Host>,
@@ -44,7 +44,7 @@ class Value : public detail::Handle {
   }
 
   Value<detail::Lane<T>> lane(detail::Subscript number) const {
-    static_assert(Vector<T>, "phasecl: only a Vec has lanes");
+    static_assert(VectorType<T>, "phasecl: only a Vec has lanes");
     return Value<detail::Lane<T>>(detail::lane(term(), number.term, number.where));
   }
   auto x() const { return lane(0); }
@@ -56,7 +56,7 @@ class Value : public detail::Handle {
 namespace detail {
 
 /// `select` between two host integers.
-template <Data T>
+template <DataType T>
 struct HostChoice : Value<T> {
   static constexpr bool is_host_choice = true;
   explicit HostChoice(Term term) : Value<T>(term) {}
@@ -82,19 +82,19 @@ auto let(A&& operand, Location where = Location::here()) {
 }
 
 /// Integers wrap; a float saturates, and NaN gives 0. A scalar fills a vector's lanes.
-template <Data T, Operand A>
+template <DataType T, Operand A>
 Value<T> cast(A&& operand) {
   using From = detail::TypeOf<A>;
-  static_assert(std::same_as<From, T> || (!Structure<From> && !Structure<T>),
+  static_assert(std::same_as<From, T> || (!StructType<From> && !StructType<T>),
                 "phasecl: cast takes no structs: use field(e, &S::member)");
-  static_assert(!Vector<From> || detail::width<From> == detail::width<T>,
+  static_assert(!VectorType<From> || detail::width<From> == detail::width<T>,
                 "phasecl: a cast keeps a vector's number of lanes: write cast<Vec<T, N>>");
   return Value<T>(detail::convert(type_of<T>(), detail::term_of(std::forward<A>(operand))));
 }
 
 /// The same bits as another type: OpenCL's `as_type`.
 template <class T, Operand A>
-requires Numeric<detail::Lane<T>> && Numeric<detail::Lane<detail::TypeOf<A>>> Value<T> as(
+requires NumberType<detail::Lane<T>> && NumberType<detail::Lane<detail::TypeOf<A>>> Value<T> as(
     A&& operand) {
   static_assert(sizeof(T) == sizeof(detail::TypeOf<A>),
                 "phasecl: as<T> keeps the bits, so the sizes must be equal: use cast<T>");

@@ -9,7 +9,7 @@ namespace phasecl {
 namespace detail {
 
 template <class A>
-concept VectorOperand = Operand<A> && Vector<TypeOf<A>>;
+concept VectorOperand = Operand<A> && VectorType<TypeOf<A>>;
 
 /// `combine(... combine(part(0), part(1)) ..., part(Count - 1))`
 template <int Count, class Part, class Combine>
@@ -21,7 +21,7 @@ auto fold_lanes(const Part& part, const Combine& combine) {
   }
 }
 
-template <Device A>
+template <DeviceOperand A>
 auto top_bit_set(const A& a) {
   return [&a](int k) { return cast<SignedLike<Lane<TypeOf<A>>>>(a.lane(k)) < 0; };
 }
@@ -32,7 +32,8 @@ auto top_bit_set(const A& a) {
 template <Operand... A>
 requires(sizeof...(A) >= 2) auto vec(A&&... lanes) {
   using T = typename detail::EitherOfAll<A...>::Type;
-  static_assert(Numeric<T>, "phasecl: a Vec holds numbers, but no Index or bool: cast the lanes");
+  static_assert(NumberType<T>,
+                "phasecl: a Vec holds numbers, but no Index or bool: cast the lanes");
   using Result = Vec<T, sizeof...(A)>;
   if constexpr (Operands<A...>) {
     return Value<Result>(detail::compose(
@@ -76,7 +77,7 @@ template <detail::VectorOperand A, detail::VectorOperand B>
 requires Operands<A, B>
 auto distance(const A& a, const B& b) { return length(a - b); }
 template <detail::VectorOperand A>
-requires Device<A>
+requires DeviceOperand<A>
 auto distance(A a, A b) {  // beats std::distance
   return length(a - b);
 }

@@ -14,7 +14,7 @@ inline constexpr struct Uninitialized {
 } uninitialized;
 
 /// Device memory with an element type and extents, row-major. Copies refer to the same memory.
-template <Element T, int Rank = 1>
+template <ElementType T, int Rank = 1>
 class Buffer : public AnyBuffer {
   static_assert(!std::same_as<T, bool>, "phasecl: a Buffer holds no bool: use std::uint8_t");
 
@@ -24,16 +24,16 @@ class Buffer : public AnyBuffer {
   /// Empty.
   Buffer() : AnyBuffer(sizeof(T), std::array<std::int64_t, Rank>{}) {}
 
-  Buffer(const cl::CommandQueue& queue, Uninitialized, const Shape<Rank>& shape)
+  Buffer(const cl::CommandQueue& queue, Uninitialized, const BufferShape<Rank>& shape)
       : AnyBuffer(queue, sizeof(T), shape.extents) {}
 
   /// Zeroed.
-  Buffer(const cl::CommandQueue& queue, const Shape<Rank>& shape)
+  Buffer(const cl::CommandQueue& queue, const BufferShape<Rank>& shape)
       : Buffer(queue, uninitialized, shape) {
     zero();
   }
 
-  Buffer(const cl::CommandQueue& queue, std::span<const T> data, const Shape<Rank>& shape)
+  Buffer(const cl::CommandQueue& queue, std::span<const T> data, const BufferShape<Rank>& shape)
       : Buffer(queue, uninitialized, shape) {
     write(data);
   }
@@ -45,7 +45,7 @@ class Buffer : public AnyBuffer {
       : Buffer(queue, std::span(data), data.size()) {}
 
   /// Wraps the start of the program's own buffer or sub-buffer.
-  Buffer(const cl::CommandQueue& queue, const cl::Buffer& memory, const Shape<Rank>& shape)
+  Buffer(const cl::CommandQueue& queue, const cl::Buffer& memory, const BufferShape<Rank>& shape)
       : AnyBuffer(queue, memory, sizeof(T), shape.extents) {}
 
   /// Wraps all of it.
@@ -76,10 +76,10 @@ class Buffer : public AnyBuffer {
   }
 };
 
-template <Element T>
+template <ElementType T>
 Buffer(const cl::CommandQueue&, const std::vector<T>&) -> Buffer<T>;
 
-template <Element T, int Rank>
-Buffer(const cl::CommandQueue&, const std::vector<T>&, Shape<Rank>) -> Buffer<T, Rank>;
+template <ElementType T, int Rank>
+Buffer(const cl::CommandQueue&, const std::vector<T>&, BufferShape<Rank>) -> Buffer<T, Rank>;
 
 }  // namespace phasecl

@@ -14,15 +14,15 @@ namespace phasecl {
 
 inline constexpr int max_rank = 3;
 
-/// A buffer's extents, the slowest axis first. A size converts to a `Shape<1>`.
+/// A buffer's extents, the slowest axis first. A size converts to a `BufferShape<1>`.
 template <int Rank>
-requires(Rank >= 1 && Rank <= max_rank) struct Shape {
+requires(Rank >= 1 && Rank <= max_rank) struct BufferShape {
   std::array<std::int64_t, Rank> extents{};
 
   template <std::integral... Extent>
-  requires(sizeof...(Extent) == Rank) Shape(Extent... extent) : extents{checked(extent)...} {}
+  requires(sizeof...(Extent) == Rank) BufferShape(Extent... extent) : extents{checked(extent)...} {}
 
-  bool operator==(const Shape&) const = default;
+  bool operator==(const BufferShape&) const = default;
 
  private:
   static std::int64_t checked(std::integral auto extent) {
@@ -34,7 +34,7 @@ requires(Rank >= 1 && Rank <= max_rank) struct Shape {
 };
 
 template <std::integral... Extent>
-Shape<sizeof...(Extent)> shape(Extent... extent) {
+BufferShape<sizeof...(Extent)> shape(Extent... extent) {
   return {extent...};
 }
 

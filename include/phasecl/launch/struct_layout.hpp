@@ -36,11 +36,11 @@ template <class T, class Wanted>
 inline constexpr bool matches_layout = std::same_as<T, Wanted>;
 
 // `long` and `long long`, or `char` and `signed char`, are one type on the device.
-template <Numeric T, Numeric Wanted>
+template <NumberType T, NumberType Wanted>
 inline constexpr bool matches_layout<T, Wanted> =
     detail::scalar_of<T>() == detail::scalar_of<Wanted>();
 
-template <Numeric T, Numeric Wanted, int N>
+template <NumberType T, NumberType Wanted, int N>
 inline constexpr bool matches_layout<Vec<T, N>, Vec<Wanted, N>> = matches_layout<T, Wanted>;
 
 template <class T, class Accessor, class Wanted>
@@ -51,7 +51,7 @@ constexpr bool matches_member() {
          matches_layout<std::remove_cvref_t<Type>, typename Wanted::Type>;
 }
 
-template <Structure T, class... Members>
+template <StructType T, class... Members>
 inline constexpr bool matches_layout<T, Struct<Members...>> =
     boost::hana::unpack(boost::hana::accessors<T>(), []<class... Accessor>(Accessor...) {
       if constexpr (sizeof...(Accessor) == sizeof...(Members)) {

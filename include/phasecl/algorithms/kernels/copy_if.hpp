@@ -11,7 +11,7 @@ namespace phasecl::algorithms {
 using Count = std::int64_t;
 
 /// How many elements pass in the share of a tile that starts at `first`.
-template <Element T>
+template <ElementType T>
 Value<unsigned> count_share(const Tile& tile, const Value<Index>& first, const In<T>& x,
                             const Predicate<T>& keep) {
   auto count = var<unsigned>("count", 0);
@@ -20,7 +20,7 @@ Value<unsigned> count_share(const Tile& tile, const Value<Index>& first, const I
 }
 
 /// Copies what one tile keeps to `y`. The last tile writes how many all tiles keep to `kept`.
-template <Element T>
+template <ElementType T>
 class TileFilter {
  public:
   TileFilter(const Group& g, const In<T>& x, const Out<T>& y, const Out<Count>& kept,
@@ -100,7 +100,7 @@ class TileFilter {
 };
 
 /// Counts what each tile keeps.
-template <Element T>
+template <ElementType T>
 auto count_kept(const Predicate<T>& keep, Tiling tiling) {
   return kernel("count_kept", in<T>("x"), out<Count>("counts"),
                 [&](Group& g, const In<T>& x, const Out<Count>& counts) {
@@ -114,7 +114,7 @@ auto count_kept(const Predicate<T>& keep, Tiling tiling) {
 }
 
 /// `ends` is the inclusive scan of `count_kept`'s counts, or empty for one tile.
-template <Element T>
+template <ElementType T>
 auto copy_tiles_if(const Predicate<T>& keep, Tiling tiling) {
   return kernel("copy_tiles_if", in<T>("x"), out<T>("y"), out<Count>("kept"), in<Count>("ends"),
                 [&](Group& g, auto x, auto y, auto kept, auto ends) {
@@ -126,7 +126,7 @@ auto copy_tiles_if(const Predicate<T>& keep, Tiling tiling) {
 }
 
 /// With one item a group, and to be launched for passes 0 and 1.
-template <Element T>
+template <ElementType T>
 auto copy_if_in_two_passes(const Predicate<T>& keep, Tiling tiling) {
   return kernel("copy_if_in_two_passes", in<T>("x"), out<T>("y"), out<Count>("kept"),
                 inout<Count>("counts"), value<int>("pass"),
@@ -138,7 +138,7 @@ auto copy_if_in_two_passes(const Predicate<T>& keep, Tiling tiling) {
                 });
 }
 
-template <Element T>
+template <ElementType T>
 auto copy_if_in_one_pass(const Predicate<T>& keep, Tiling tiling) {
   return kernel(
       "copy_if_in_one_pass", in<T>("x"), out<T>("y"), out<Count>("kept"),

@@ -15,7 +15,7 @@ using Mailboxes = InOut<std::uint64_t, 2>;
 /// posts the total of all groups so far. So one mailbox an item covers all that a group needs, and
 /// the order of combining never depends on timing. Each word of a mailbox carries the launch's
 /// `stamp`, so no fence is needed.
-template <Element T>
+template <ElementType T>
 class LookBack {
  public:
   LookBack(const Group& g, const Mailboxes& mailboxes, const Value<std::uint32_t>& stamp,

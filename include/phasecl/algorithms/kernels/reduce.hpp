@@ -10,8 +10,8 @@ namespace phasecl::algorithms {
 
 /// A tile, combined by one item. It reads several streams side by side, in `Wide` steps: those are
 /// `T`s, or vectors of them where the order does not matter.
-template <Element Wide, Element T, ir::Mode M>
-Value<T> reduce_serially(const Tile& tile, const Array<T, 1, ir::Storage::global, M>& x,
+template <ElementType Wide, ElementType T, ir::Mode M>
+Value<T> reduce_serially(const Tile& tile, const ArrayHandle<T, 1, ir::Storage::global, M>& x,
                          const Value<T>& identity, const Operator<T>& op,
                          const Operator<Wide>& wide_op) {
   constexpr int streams = tuning::serial_streams;
@@ -43,17 +43,17 @@ Value<T> reduce_serially(const Tile& tile, const Array<T, 1, ir::Storage::global
   return total;
 }
 
-template <Element T, ir::Mode M>
-Value<T> reduce_serially(const Tile& tile, const Array<T, 1, ir::Storage::global, M>& x,
+template <ElementType T, ir::Mode M>
+Value<T> reduce_serially(const Tile& tile, const ArrayHandle<T, 1, ir::Storage::global, M>& x,
                          const Value<T>& identity, const Operator<T>& op) {
-  if constexpr (Numeric<T>) {
+  if constexpr (NumberType<T>) {
     using Wide = Vec<T, lanes_of<T>>;
     if (op.is_sum()) return reduce_serially(tile, x, identity, op, Operator<Wide>());
   }
   return reduce_serially(tile, x, identity, op, op);
 }
 
-template <Element T>
+template <ElementType T>
 Value<T> reduce_together(const Group& g, const Tile& tile, const In<T>& x, const Value<T>& identity,
                          const Operator<T>& op) {
   if (op.is_sum()) {  // the order does not matter, so the items need no runs of their own
@@ -68,7 +68,7 @@ Value<T> reduce_together(const Group& g, const Tile& tile, const In<T>& x, const
 }
 
 /// Combines each tile of `x`, in order.
-template <Element T>
+template <ElementType T>
 auto reduce_tiles(const Operator<T>& op, Tiling tiling) {
   const auto body = [&](Group& g, const In<T>& x, const Out<T>& totals, const Value<T>& identity) {
     const Tile tile = launch_tiles(g, x.size(), tiling);
@@ -84,7 +84,7 @@ auto reduce_tiles(const Operator<T>& op, Tiling tiling) {
 }
 
 /// Combines all of `x` into `result[0]`.
-template <Element T>
+template <ElementType T>
 auto reduce_in_one_pass(const Operator<T>& op, Tiling tiling) {
   const auto body = [&](Group& g, const In<T>& x, const Out<T>& result, const Value<T>& identity,
                         const Mailboxes& mailboxes, const Value<std::uint32_t>& stamp) {

@@ -11,7 +11,7 @@ namespace phasecl::algorithms {
 enum class ScanKind : std::uint8_t { inclusive, exclusive };
 
 /// The scan of one tile from `x` to `y`, which may be the same buffer.
-template <Element T, class From, class To>
+template <ElementType T, class From, class To>
 struct TileScan {
   const Group& g;
   Tile tile;
@@ -55,7 +55,7 @@ struct TileScan {
 
   /// Lane k gets lane k - `distance`, and the first lanes get the identity. A constant zero in its
   /// place would compile to an instruction that is several times slower on AMD's CPUs.
-  template <Vector Wide>
+  template <VectorType Wide>
   Value<Wide> shifted(const Value<Wide>& v, int distance) const {
     return vector_of<T, Wide::width>(
         [&](int k) { return k < distance ? identity : v.lane(k - distance); });
@@ -63,7 +63,7 @@ struct TileScan {
 
   /// Scans what can be scanned a vector at a time, and gives the position of the rest.
   Value<Index> sum_whole_vectors(Var<T>& running) const {
-    if constexpr (Numeric<T>) {
+    if constexpr (NumberType<T>) {
       if (!op.is_sum()) return tile.begin;
       constexpr int width = lanes_of<T>;
       using Wide = Vec<T, width>;
@@ -86,7 +86,7 @@ struct TileScan {
 
 /// A kernel that takes `x`, `y` unless it works in place, `identity` and `more`, and whose body is
 /// `finish(TileScan, more...)`.
-template <bool InPlace, Element T, class Finish, Parameter... More>
+template <bool InPlace, ElementType T, class Finish, Parameter... More>
 auto scan_kernel(const char* name, const Operator<T>& op, ScanKind kind, Tiling tiling,
                  const Finish& finish, const More&... more) {
   const auto body = [&]<class From, class To>(Group& g, const From& x, const To& y,
@@ -104,7 +104,7 @@ auto scan_kernel(const char* name, const Operator<T>& op, ScanKind kind, Tiling 
 }
 
 /// Scans each tile. `carries` is the same kind of scan of the tiles' totals, or empty for one tile.
-template <bool InPlace, Element T>
+template <bool InPlace, ElementType T>
 auto scan_tiles(const Operator<T>& op, ScanKind kind, Tiling tiling) {
   const auto finish = [&](const auto& scan, const In<T>& carries) {
     const auto at = scan.g.id() - (kind == ScanKind::inclusive ? 1 : 0);
@@ -115,7 +115,7 @@ auto scan_tiles(const Operator<T>& op, ScanKind kind, Tiling tiling) {
 }
 
 /// Scans all of `x`, with one item a group, once it is launched for passes 0 and 1.
-template <bool InPlace, Element T>
+template <bool InPlace, ElementType T>
 auto scan_in_two_passes(const Operator<T>& op, ScanKind kind, Tiling tiling) {
   const auto finish = [&](const auto& scan, const InOut<T>& totals, const Value<int>& pass) {
     in_two_passes<T>(
@@ -128,7 +128,7 @@ auto scan_in_two_passes(const Operator<T>& op, ScanKind kind, Tiling tiling) {
 }
 
 /// Scans all of `x` in one pass.
-template <bool InPlace, Element T>
+template <bool InPlace, ElementType T>
 auto scan_in_one_pass(const Operator<T>& op, ScanKind kind, Tiling tiling) {
   const auto finish = [&](const auto& scan, const Mailboxes& mailboxes, const auto& stamp) {
     const LookBack<T> look_back(scan.g, mailboxes, stamp, scan.identity, op);

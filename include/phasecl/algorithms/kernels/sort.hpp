@@ -50,7 +50,7 @@ auto count_digits(Tiling tiling) {
 
 /// Moves one tile's keys, and their values if there are any, to their places by one digit. Keys
 /// with equal digits keep their order.
-template <SortKey K, Element V, std::integral Offset>
+template <SortKey K, ElementType V, std::integral Offset>
 class DigitMove {
  public:
   struct Values {
@@ -204,7 +204,7 @@ class DigitMove {
 };
 
 /// `offsets` is the exclusive scan of `count_digits`' counts.
-template <SortKey K, Element V, std::integral Offset>
+template <SortKey K, ElementType V, std::integral Offset>
 auto move_by_digit(Tiling tiling, bool has_values) {
   return kernel("move_by_digit", in<K>("keys"), out<K>("moved_keys"), in<V>("values"),
                 out<V>("moved_values"), in<Offset, 2>("offsets"), value<unsigned>("shift"),

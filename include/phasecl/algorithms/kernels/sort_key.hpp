@@ -12,7 +12,7 @@
 namespace phasecl::algorithms {
 
 template <class K>
-concept SortKey = Numeric<K> &&(sizeof(K) == 4 || sizeof(K) == 8);
+concept SortKey = NumberType<K> &&(sizeof(K) == 4 || sizeof(K) == 8);
 
 inline constexpr int digit_bits = 8;
 inline constexpr int digit_values = 1 << digit_bits;

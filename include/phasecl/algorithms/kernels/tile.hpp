@@ -36,8 +36,9 @@ inline void for_run(const Tiling& tile, const Item& i,
 }
 
 /// The tile in local memory, filled up with `padding`.
-template <Element T, ir::Mode M>
-Local<T> load_tile(const Group& g, const Tile& tile, const Array<T, 1, ir::Storage::global, M>& x,
+template <ElementType T, ir::Mode M>
+Local<T> load_tile(const Group& g, const Tile& tile,
+                   const ArrayHandle<T, 1, ir::Storage::global, M>& x,
                    const ValueLike<T>& padding) {
   const auto cells = g.local<T>("tile", tile.size());
   g.phase([&](Item i) {
@@ -47,7 +48,7 @@ Local<T> load_tile(const Group& g, const Tile& tile, const Array<T, 1, ir::Stora
 }
 
 /// Each item's run, combined.
-template <Element T>
+template <ElementType T>
 PerItem<T> reduce_runs(const Group& g, const Tile& tile, const Local<T>& cells,
                        const Value<T>& identity, const Operator<T>& op) {
   const auto total = g.per_item<T>("run_total", identity);
@@ -58,7 +59,7 @@ PerItem<T> reduce_runs(const Group& g, const Tile& tile, const Local<T>& cells,
 /// Two launches of one kernel, which a driver builds sooner than two kernels. In the first, each
 /// group posts `total()`, which it works out in a phase. In the second, it goes on with
 /// `finish(the earlier groups' totals, combined)`.
-template <Element T>
+template <ElementType T>
 void in_two_passes(const Group& g, const Value<int>& pass, const InOut<T>& totals,
                    const Value<T>& identity, const Operator<T>& op,
                    const std::function<Value<T>()>& total,
@@ -75,9 +76,9 @@ void in_two_passes(const Group& g, const Value<int>& pass, const InOut<T>& total
 }
 
 /// `atomic_store` of any element, for a subscript that comes from data.
-template <Element T, ir::Mode M>
+template <ElementType T, ir::Mode M>
 void scatter(Ref<T, M>&& place, const ValueLike<T>& value) {
-  if constexpr (Vector<T> || Structure<T>) {
+  if constexpr (VectorType<T> || StructType<T>) {
     detail::for_each_part<T>(
         [&](auto part) { scatter(part(Ref<T, M>(place.term())), part(value)); });
   } else {
@@ -86,11 +87,11 @@ void scatter(Ref<T, M>&& place, const ValueLike<T>& value) {
 }
 
 /// The lanes of a CPU's vector of `T`.
-template <Element T>
+template <ElementType T>
 inline constexpr int lanes_of = std::clamp<int>(tuning::vector_bytes / sizeof(T), 1, 16);
 
 /// The vector of `lane(0)`, `lane(1)`, ...
-template <Numeric T, int N>
+template <NumberType T, int N>
 Value<Vec<T, N>> vector_of(const std::function<Value<T>(int)>& lane) {
   std::vector<detail::Term> lanes;
   lanes.reserve(N);

@@ -7,7 +7,7 @@
 
 namespace phasecl::algorithms {
 
-template <Element T>
+template <ElementType T>
 auto copy_elements(Tiling tiling) {
   return kernel("copy_elements", in<T>("x"), out<T>("y"), [&](Group& g, auto x, auto y) {
     const Tile tile = launch_tiles(g, x.size(), tiling);
@@ -19,7 +19,7 @@ auto copy_elements(Tiling tiling) {
 }
 
 /// The transpose of one group's block.
-template <Element T>
+template <ElementType T>
 struct BlockTranspose {
   /// A CPU goes by squares whose rows are cache lines. A power of two, so it divides a block.
   static constexpr int side = std::bit_floor(unsigned{lanes_of<T>});
@@ -51,7 +51,7 @@ struct BlockTranspose {
   }
 
   void serially() const {
-    if constexpr (Numeric<T>) {
+    if constexpr (NumberType<T>) {
       const auto rows = g.per_item_array<Vec<T, side>>("rows", 2, side, 0);
       for_each_square([&](auto y, auto x) {
         when(
@@ -80,7 +80,7 @@ struct BlockTranspose {
 
   /// Interleaving the upper rows with the lower ones, once for each bit of the side, transposes
   /// them.
-  template <Vector Row>
+  template <VectorType Row>
   void in_registers(const PerItemArray<Row, 2>& rows, const Value<Index>& y,
                     const Value<Index>& x) const {
     constexpr int half = side / 2;
@@ -100,7 +100,7 @@ struct BlockTranspose {
 };
 
 /// Groups with adjacent ids write adjacent memory, which matters more than what they read.
-template <Element T>
+template <ElementType T>
 auto transpose_blocks(TransposeTuning tuning) {
   const auto body = [&](Group& g, const In<T, 2>& a, const Out<T, 2>& at) {
     const auto [rows, columns] = tuning.block;
