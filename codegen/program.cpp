@@ -1,9 +1,6 @@
 #include "codegen/program.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <filesystem>
 
 #include "codegen/opencl/print.hpp"
 #include "ir/print.hpp"
@@ -26,11 +23,6 @@ std::size_t alignment_assumed(const ir::Kernel& kernel, ir::SymbolId buffer, Tar
 
 launch::Formula formula_of(const ir::Kernel& kernel, const ir::Expr& e) {
   return {e, ir::to_string(kernel, e)};
-}
-
-/// Without folders, so that the output is the same wherever it is built.
-std::string short_location(Location where) {
-  return fmt::format("{}:{}", std::filesystem::path(where.file).filename().string(), where.line);
 }
 
 }  // namespace
@@ -67,7 +59,7 @@ void add_form(launch::Program& program, const Lowered& lowered, Target target) {
   for (std::size_t d = 0; d < 3; ++d) form.groups[d] = formula_of(kernel, kernel.groups[d]);
   for (const auto& [condition, where] : kernel.requirements) {
     form.requirements.push_back(
-        {formula_of(kernel, condition), short_location(where.line != 0 ? where : kernel.where)});
+        {formula_of(kernel, condition), ir::file_and_line(where.line != 0 ? where : kernel.where)});
   }
 }
 

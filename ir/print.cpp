@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <filesystem>
 
 #include "ir/build.hpp"
 #include "ir/walk.hpp"
@@ -254,6 +255,10 @@ const char* name_of(AtomicOp op) {
       "atomic_xor",  "atomic_exchange", "atomic_compare_exchange",
       "atomic_load", "atomic_store"};
   return names[static_cast<int>(op)];
+}
+
+std::string file_and_line(Location where) {
+  return fmt::format("{}:{}", std::filesystem::path(where.file).filename().string(), where.line);
 }
 
 }  // namespace phasecl::ir

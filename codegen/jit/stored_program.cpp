@@ -38,15 +38,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, name, parameters, group_size, forms)
 
 namespace phasecl::codegen {
 
-// Unlike JSON's text, MessagePack holds any name and any float.
+// Unlike JSON's text, CBOR holds any name and any float.
 std::string to_bytes(const launch::Program& program) {
   std::string bytes;
-  nlohmann::json::to_msgpack(program, bytes);
+  nlohmann::json::to_cbor(program, bytes);
   return bytes;
 }
 
 launch::Program program_from(const std::string& bytes) {
-  return nlohmann::json::from_msgpack(bytes).get<launch::Program>();
+  return nlohmann::json::from_cbor(bytes).get<launch::Program>();
 }
 
 }  // namespace phasecl::codegen

@@ -26,10 +26,7 @@ std::vector<std::string> range_of(const Context& context) {
 
 }  // namespace
 
-std::string place_in_source(Location where) {
-  const std::string_view path = where.file;
-  return fmt::format("{}:{}", comment_text(path.substr(path.find_last_of("/\\") + 1)), where.line);
-}
+std::string place_in_source(Location where) { return comment_text(ir::file_and_line(where)); }
 
 std::string opening_comment(const Context& context, const Report& report,
                             const std::vector<std::string>& arguments) {

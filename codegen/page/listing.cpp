@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "codegen/page/html.hpp"
+#include "ir/print.hpp"
 #include "ir/walk.hpp"
 
 namespace phasecl::codegen::page {
@@ -42,17 +43,13 @@ std::string file_listing(const std::string& file, const std::set<int>& used,
     if (!is_shown(used, line)) continue;
     if (last_shown != 0 && last_shown != line - 1) html += R"(<span class="line"><i>⋮</i></span>)";
     last_shown = line;
-    const std::string name = line_name({file.c_str(), line});
+    const std::string name = ir::file_and_line({file.c_str(), line});
     html += line_html(line, text, faulty.contains(name) ? "faulty" : "", name);
   }
   return html + "</pre>\n";
 }
 
 }  // namespace
-
-std::string line_name(Location where) {
-  return fmt::format("{}:{}", std::filesystem::path(where.file).filename().string(), where.line);
-}
 
 std::string source_listing(const ir::Kernel& kernel, const Report& report) {
   std::vector<std::string> files;
@@ -69,7 +66,7 @@ std::string source_listing(const ir::Kernel& kernel, const Report& report) {
 
   std::set<std::string> faulty;
   for (const Fault& fault : report.faults) {
-    for (const FaultSite& site : fault.sites) faulty.insert(line_name(site.where));
+    for (const FaultSite& site : fault.sites) faulty.insert(ir::file_and_line(site.where));
   }
   std::string html;
   for (const std::string& file : files) html += file_listing(file, lines[file], faulty);

@@ -8,10 +8,8 @@
 
 namespace phasecl::codegen::page {
 
-/// "file:line", without folders. It is also the id of that line in the source listing.
-std::string line_name(Location where);
-
-/// The lines of C++ from which the kernel was recorded, with those of its faults marked.
+/// The lines of C++ from which the kernel was recorded, with those of its faults marked. Each has
+/// its `ir::file_and_line` as its id.
 std::string source_listing(const ir::Kernel& kernel, const Report& report);
 
 /// OpenCL C, with its barriers marked.

@@ -23,7 +23,7 @@ constexpr std::int64_t sample_steps = 300'000;
 
 std::string link_to(Location where) {
   if (where.line == 0) return {};
-  return fmt::format(R"(<a href="#{0}">{0}</a>)", escaped(line_name(where)));
+  return fmt::format(R"(<a href="#{0}">{0}</a>)", escaped(ir::file_and_line(where)));
 }
 
 /// The phases and barriers, within the loops and branches around them.

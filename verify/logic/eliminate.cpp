@@ -5,7 +5,6 @@
 #include "verify/logic/polynomials.hpp"
 
 namespace phasecl::logic {
-
 namespace {
 
 constexpr int elimination_step_limit = 100;
@@ -75,7 +74,6 @@ class Eliminator {
     if (!is_new || polynomial->range.high < 0) return answer->second;
     if (--steps_left_ < 0 || depth_ >= elimination_depth_limit) return false;
     ++depth_;
-
     answer->second = has_natural_factors(polynomial) || eliminate_newest(polynomial);
     --depth_;
     return answer->second;

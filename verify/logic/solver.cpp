@@ -57,7 +57,7 @@ Answer Solver::check(const Theory& theory, Term formula, Budget budget) {
   return answer = by_z3(conditions, budget);
 }
 
-bool Solver::is_ruled_out_by_algebra(Term formula, const Terms& conditions) {
+bool Solver::is_ruled_out_by_algebra(Term formula, const Terms& conditions) try {
   Terms nonlinear = conjuncts_of(formula);
   std::erase_if(nonlinear, [](Term condition) { return !condition->has_products; });
   std::reverse(nonlinear.begin(), nonlinear.end());
@@ -66,6 +66,8 @@ bool Solver::is_ruled_out_by_algebra(Term formula, const Terms& conditions) {
   by_rows.insert(by_rows.end(), conditions.begin(), conditions.end());
   return Search(translator(), by_rows, Budget::optional, Arithmetic::older, Products::unrelated)
              .run(1, 1) == Answer::impossible;
+} catch (const TooLarge&) {
+  return false;  // our own products grew too large, not the kernel's
 }
 
 Answer Solver::by_z3(const Terms& conditions, Budget budget) {

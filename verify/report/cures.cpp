@@ -122,8 +122,7 @@ std::string cure_for_race(const Summary& summary, const Suspect& suspect) {
   }
   return fmt::format(
       "The result depends on the order in which they run: give each {} elements of its own, or "
-      "combine "
-      "the values with an atomic such as atomic_max; if any one of them will do, write "
+      "combine the values with an atomic such as atomic_max; if any one of them will do, write "
       "atomic_store.",
       in_group ? "item" : "group");
 }
@@ -135,8 +134,7 @@ std::string cure_for(const Summary& summary, const Suspect& suspect) {
   if (suspect.second != nullptr) return cure_for_race(summary, suspect);
   return fmt::format(
       "Write every element of '{}' that is read, as with at_or in place of a guard around the "
-      "load; or "
-      "declare it with fill(0).",
+      "load; or declare it with fill(0).",
       summary.kernel.symbols[suspect.first->symbol].name);
 }
 

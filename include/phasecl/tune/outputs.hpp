@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <cstring>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <phasecl/ir/arithmetic.hpp>
+#include <phasecl/ir/evaluate.hpp>
 #include <phasecl/launch/any_buffer.hpp>
 
 namespace phasecl::tuning {
@@ -55,10 +55,7 @@ class Output {
   }
 
   ir::Number number(const Bytes& bytes, std::size_t element, ir::Leaf leaf) const {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, &bytes[element * buffer_.element_size() + leaf.offset],
-                bits_of(leaf.scalar) / 8);
-    return from_bits(leaf.scalar, bits);
+    return ir::decode(leaf.scalar, &bytes[element * buffer_.element_size() + leaf.offset]);
   }
 
   double mean_size(ir::Leaf leaf) const {
