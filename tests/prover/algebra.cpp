@@ -75,13 +75,54 @@ TEST_CASE("algebra rules out only what cannot hold") {
   CHECK(lemmas > 100);
 }
 
+Terms subterms_of(Term term) {
+  Terms subterms;
+  Seen seen;
+  for_each_subterm(term, seen, [&](Term part) { subterms.push_back(part); });
+  return subterms;
+}
+
+TEST_CASE("the lemmas on products follow from their conditions") {
+  RandomTerms random;
+  std::size_t scaled = 0;
+  std::size_t compared = 0;
+  for (int trial = 0; trial < 200; ++trial) {
+    const Pool pool;
+    Theory theory;
+    random.unknowns.clear();
+    for (int k = 0; k < 4; ++k) random.unknowns.push_back(theory.fresh({-2, 3}));
+    const Terms& u = random.unknowns;
+    const Term given = random.comparison(0) && random.comparison(1) &&
+                       below(u[0] * u[1], u[2] * u[3] + random.term(1));
+    const Terms by_scaling = scaled_inequalities({given}, subterms_of(given));
+    const Terms by_comparing = product_comparisons({given});
+    scaled += by_scaling.size();
+    compared += by_comparing.size();
+    REQUIRE_FALSE(can_hold(given && !(all(by_scaling) && all(by_comparing))));
+  }
+  CHECK(scaled > 100);
+  CHECK(compared > 100);
+}
+
+TEST_CASE("the lemmas on masks by a required power of two always hold") {
+  const Pool pool;
+  Theory theory;
+  const Term x = theory.fresh({-20, 20}), n = theory.fresh({0, 17});
+  const Term masks = bitwise(Kind::bit_and, n, n - 1) + bitwise(Kind::bit_and, x, n - 1) +
+                     bitwise(Kind::bit_and, x, n);
+  const Terms lemmas = bit_lemmas(subterms_of(masks));
+  CHECK(lemmas.size() == 2);
+  CHECK_FALSE(can_hold(!all(lemmas)));
+}
+
 TEST_CASE("bits above and below a run-time position are worked out apart") {
   const Pool pool;
   Theory theory;
   const Term x = theory.fresh({-9, 9}), y = theory.fresh({-9, 9}), k = theory.fresh({0, 3});
   const Term scale = power(k);
-  const Terms operands{x * scale, y * power(k + 1) + residue(x, scale), residue(y, scale), scale,
-                       x * scale + y};
+  const Term mixed = y * power(k + 1) + residue(x, scale);
+  const Terms operands{x * scale, mixed, residue(y, scale), x * scale + y, scale,
+                       scale - 1, -scale};
   for (const Kind kind : {Kind::bit_and, Kind::bit_or, Kind::bit_xor}) {
     for (const Term a : operands) {
       for (const Term b : operands) {
