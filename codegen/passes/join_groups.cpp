@@ -52,7 +52,6 @@ Expr is_crowded(const ir::Kernel& kernel) {
 std::optional<Improved> join_groups(const verifier::Summary& summary) {
   ir::Kernel kernel = summary.kernel;
   const Expr count = kernel.groups[0];
-
   if (count->op == Op::constant || !is_short(kernel)) return std::nullopt;
   const auto replacing = [](Op op, const Expr& value) {
     return [=](const Expr& e) { return e->op == op && e->integer == 0 ? value : e; };

@@ -144,7 +144,7 @@ Range range_given(Term term, Term condition) {
   Range range = term->range;
   if (term.value()) return range;
   for (const Term known : conjuncts_of(condition)) {
-    if (known->kind != Kind::non_negative && known->kind != Kind::is_zero) continue;
+    if (!compares_with_zero(known)) continue;
     // With `slack >= 0`, the term is at least `term - slack` and at most `term + slack`.
     const Term slack = known->operands[0];
     if ((slack->unknown_bits & term->unknown_bits) == 0 && term->unknown_bits != 0) continue;

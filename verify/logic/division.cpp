@@ -92,7 +92,7 @@ Int possible_bits(Term a) {
   if (a->range.low < 0 || !a->range.is_finite()) return -1;
   const Int below_top = two_to(bit_length(a->range.high)) - 1;
   const Linear sum(a);
-  const Int common = gcd(sum.common_factor(), sum.constant);
+  const Int common = content_of(a);
   Int bits = sum.constant;
   for (const auto& [part, factor] : sum.parts) {
     const bool is_field = factor > 0 && (factor & (factor - 1)) == 0 && part->range.low >= 0;

@@ -20,7 +20,7 @@ using Slacks = std::vector<Slack>;
 
 void add_slacks(Term condition, bool is_guard, Slacks& slacks) {
   for (const Term known : conjuncts_of(condition)) {
-    if (known->kind != Kind::non_negative && known->kind != Kind::is_zero) continue;
+    if (!compares_with_zero(known)) continue;
     const Term term = known->operands[0];
     const Slack slack{term, atoms_of(term), !is_guard && degree_of(term) > 1};
     slacks.push_back(slack);

@@ -192,7 +192,7 @@ Terms row_lemmas(const Terms& conditions) {
   Terms lemmas;
   Seen seen;
   for_each_subterm(all(conditions), seen, [&](Term test) {
-    if (test->kind != Kind::non_negative && test->kind != Kind::is_zero) return;
+    if (!compares_with_zero(test)) return;
     Term rows = test->operands[0];
     while (const auto step = row_length_of(rows)) {
       const Term length = (*step)->range.high > -(*step)->range.low ? *step : -*step;
@@ -229,13 +229,10 @@ Terms scaled_inequalities(const Terms& conditions, const Terms& subterms) {
   }
   Terms lemmas;
   for (const Term condition : conjuncts_of(all(conditions))) {
-    if (condition->kind != Kind::non_negative && condition->kind != Kind::is_zero) continue;
+    if (!compares_with_zero(condition)) continue;
     const Term slack = condition->operands[0];
-    const Linear sum(slack);
-    const auto is_product = [](const auto& part) { return part.first->kind == Kind::product; };
-    if (sum.parts.size() < 2 || sum.parts.size() > 3 ||
-        std::any_of(sum.parts.begin(), sum.parts.end(), is_product))
-      continue;
+    const std::size_t parts = Linear(slack).parts.size();
+    if (parts < 2 || parts > 3 || degree_of(slack) > 1) continue;
     for (const auto& [w, a] : multiplied) {
       if (lemmas.size() >= scaled_limit ||
           std::count(slack->operands.begin(), slack->operands.end(), a) == 0)

@@ -153,6 +153,11 @@ struct Linear {
 /// Whether the term itself has a constant as large as the ends of the integer types.
 inline bool is_about_widths(Term term) { return magnitude(term->constant) >= two_to(24); }
 
+/// Whether it says that its one operand is zero, or is not negative.
+inline bool compares_with_zero(Term condition) {
+  return condition->kind == Kind::non_negative || condition->kind == Kind::is_zero;
+}
+
 Terms factors_of(Term term);
 Terms conjuncts_of(Term condition);
 

@@ -21,7 +21,7 @@ bool has_widths(Term formula) {
 /// Whether a condition such as `size == height * width` can be met by the choice of a size alone,
 /// short of the limit on sizes, and no other condition has that size.
 bool only_sets_a_size(Term condition, const Terms& conditions) {
-  if (condition->kind != Kind::non_negative && condition->kind != Kind::is_zero) return false;
+  if (!compares_with_zero(condition)) return false;
   const Term slack = condition->operands[0];
   const Terms atoms = atoms_of(slack);
   return std::any_of(atoms.begin(), atoms.end(), [&](Term size) {

@@ -3,6 +3,7 @@
 #include <iterator>
 
 #include "verify/logic/enumerate.hpp"
+#include "verify/logic/polynomials.hpp"
 
 namespace phasecl::verifier {
 
@@ -37,7 +38,7 @@ std::optional<Term> line_through(const Terms& starts, int selector) {
     Linear offset(start - starts[0]);
     const Int lead = offset.parts.empty() ? offset.constant : offset.parts[0].second;
     if (lead == 0) continue;
-    const Int multiple = gcd(offset.common_factor(), offset.constant) * (lead < 0 ? -1 : 1);
+    const Int multiple = content_of(start - starts[0]) * (lead < 0 ? -1 : 1);
     offset.constant /= multiple;
     for (auto& [part, factor] : offset.parts) factor /= multiple;
     if (stride != 0 && offset.term() != direction) return std::nullopt;

@@ -12,7 +12,6 @@ Term Executor::wrapped(Term a, ir::Scalar type) const {
   const Range range = range_of(type);
   if (ir::is_index(type) || range.contains(a->range) || range.contains(range_here(a))) return a;
   // A wrap that is ruled out now need not burden every later question about this subscript.
-
   if (is_recording_ && !a->has_functions && range.size() >= two_to(32) &&
       summary_.proves(path_.guard, within(a, range), Budget::optional)) {
     return a;

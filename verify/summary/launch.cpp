@@ -33,7 +33,7 @@ std::map<int, Range> ranges_required(Term requirements) {
   };
   for (int round = 0; round < 3; ++round) {
     for (const Term conjunct : conjuncts_of(requirements)) {
-      if (conjunct->kind != Kind::non_negative && conjunct->kind != Kind::is_zero) continue;
+      if (!compares_with_zero(conjunct)) continue;
       narrow(Linear(conjunct->operands[0]));
       if (conjunct->kind == Kind::is_zero) narrow(Linear(-conjunct->operands[0]));
     }
