@@ -1,10 +1,11 @@
-// Elimination and the lemmas on rows, against trying every value.
+// Elimination, examples and lemmas, against trying every value.
 #include <random>
 
 #include <doctest/doctest.h>
 
 #include "verify/logic/eliminate.hpp"
 #include "verify/logic/enumerate.hpp"
+#include "verify/logic/examples.hpp"
 #include "verify/logic/lemmas.hpp"
 #include "verify/logic/theory.hpp"
 
@@ -15,6 +16,7 @@ using namespace phasecl::logic;
 struct RandomTerms {
   std::minstd_rand random{11};
   Terms unknowns{};
+  bool multiplies = true;
 
   int number(int low, int high) { return low + int(random() % (high - low + 1)); }
 
@@ -31,7 +33,7 @@ struct RandomTerms {
       case 5:
       case 6: return a + b;
       case 7: return a - b * number(1, 3);
-      default: return a * b;
+      default: return multiplies ? a * b : quotient(a, number(2, 4)) + residue(b, number(2, 4));
     }
   }
 
@@ -51,6 +53,8 @@ bool can_hold(Term formula) {
 
 TEST_CASE("algebra rules out only what cannot hold") {
   RandomTerms random;
+  SUBCASE("with products") {}
+  SUBCASE("with constant divisors") { random.multiplies = false; }
   int ruled_out = 0;
   int lemmas = 0;
   for (int trial = 0; trial < 1500; ++trial) {
@@ -63,7 +67,7 @@ TEST_CASE("algebra rules out only what cannot hold") {
     const Term guards = random.comparison(0) && random.comparison(0) && random.comparison(1);
     const Term suspect = trial % 3 == 0 ? !random.comparison(2) : random.comparison(2);
     if (suspect.value() || !can_hold(rule && guards)) continue;
-    if (contradicts_by_elimination({rule, guards, suspect}, {suspect})) {
+    if (contradicts_by_elimination({rule, guards, suspect}, {suspect}, 100)) {
       ++ruled_out;
       REQUIRE_FALSE(can_hold(rule && guards && suspect));
     }
@@ -72,7 +76,37 @@ TEST_CASE("algebra rules out only what cannot hold") {
     REQUIRE_FALSE(can_hold(!lemma));
   }
   CHECK(ruled_out > 30);
-  CHECK(lemmas > 100);
+  if (random.multiplies) CHECK(lemmas > 100);
+}
+
+TEST_CASE("an example is found for most formulas that can hold, and for no other") {
+  RandomTerms random;
+  int possible = 0;
+  int found = 0;
+  for (int trial = 0; trial < 1500; ++trial) {
+    const Pool pool;
+    Theory theory;
+    random.unknowns.clear();
+    for (int k = 0; k < 4; ++k) random.unknowns.push_back(theory.fresh({-2, 3}));
+    const Term rule = random.comparison(1);
+    const Term formula = rule && random.comparison(2);
+    const bool holds = can_hold(formula);
+    possible += holds ? 1 : 0;
+    if (!find_example(formula, 64)) continue;
+    ++found;
+    REQUIRE(holds);
+  }
+  CHECK(found > possible * 0.9);
+}
+
+TEST_CASE("in an example, a function has one value for the same operands") {
+  const Pool pool;
+  Theory theory;
+  const Term x = theory.fresh({0, two_to(40)}), y = theory.fresh({0, two_to(40)});
+  const Term at_x = theory.fresh({0, 255}, {x}), at_y = Substitution(x, y)(at_x);
+  CHECK(find_example(below(at_x, at_y) && below(1000, x), 64));
+  CHECK_FALSE(find_example(below(at_x, at_y) && at_most(x, y) && at_most(y, x), 64));
+  CHECK_FALSE(find_example(below(255, at_x + x) && equal(x, 0), 64));
 }
 
 Terms subterms_of(Term term) {

@@ -7,7 +7,6 @@
 namespace phasecl::logic {
 namespace {
 
-constexpr int elimination_step_limit = 100;
 constexpr int elimination_depth_limit = 30;
 
 /// A term that is known not to be negative.
@@ -212,8 +211,7 @@ Terms stronger_goals(Term goal, const Slacks& slacks) {
   return first;
 }
 
-bool is_shown(Term goal, const Slacks& slacks) try {
-  int steps_left = elimination_step_limit;
+bool is_shown(Term goal, const Slacks& slacks, int steps_left) try {
   return Eliminator(slacks, steps_left).shows(goal);
 } catch (const TooLarge&) {
   return false;
@@ -221,7 +219,7 @@ bool is_shown(Term goal, const Slacks& slacks) try {
 
 }  // namespace
 
-bool contradicts_by_elimination(const Terms& conditions, const Terms& suspects) {
+bool contradicts_by_elimination(const Terms& conditions, const Terms& suspects, int steps) {
   return std::any_of(suspects.begin(), suspects.end(), [&](Term suspect) {
     Slacks slacks;
     for (const Term condition : conditions) {
@@ -232,7 +230,7 @@ bool contradicts_by_elimination(const Terms& conditions, const Terms& suspects) 
     return std::all_of(goals.begin(), goals.end(), [&](Term goal) {
       const Terms choices = stronger_goals(goal, slacks);
       return std::any_of(choices.begin(), choices.end(),
-                         [&](Term choice) { return is_shown(choice, slacks); });
+                         [&](Term choice) { return is_shown(choice, slacks, steps); });
     });
   });
 }

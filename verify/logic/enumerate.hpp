@@ -3,13 +3,10 @@
 #include <functional>
 #include <span>
 
-#include "verify/logic/term.hpp"
+#include "verify/logic/evaluator.hpp"
 
 // Group sizes and local extents are constants, so many questions are settled by trying each item.
 namespace phasecl::logic {
-
-/// The value of a term that depends on something other than the enumerated unknowns.
-inline constexpr Int undetermined = infinity + 1;
 
 /// The unknowns in `terms` that have few enough values to try.
 Terms small_unknowns(const Terms& terms);
@@ -29,8 +26,5 @@ void enumerate(const Terms& unknowns, const Terms& terms, const RowVisitor& visi
 
 /// A sum of the term's small unknowns that always equals it, or else the term.
 Term as_linear(Term term);
-
-/// What an operation other than a sum, a choice or a connective gives on these values.
-Int evaluate(const Node& node, std::span<const Int> operands);
 
 }  // namespace phasecl::logic

@@ -11,6 +11,12 @@ namespace {
 // After this many questions have used up the full budget, the rest get the small one.
 constexpr int hard_question_limit = 2;
 constexpr int shrinking_rounds = 16;
+constexpr int quick_moves = 64;
+constexpr int patient_moves = 4096;
+constexpr int elimination_steps = 100;
+// Without products z3 is sure to answer, so only what is quicker than starting it is worth a try.
+constexpr int linear_elimination_steps = 16;
+constexpr std::size_t linear_suspects = 2;
 constexpr Int linear_row_limit = 1 << 10;
 constexpr Int row_limit = 1 << 18;
 
@@ -27,13 +33,6 @@ Answer by_enumeration(Term formula) {
 }
 
 }  // namespace
-
-Int Model::value_of(Term unknown) const {
-  for (const Entry& entry : entries) {
-    if (entry.term == unknown) return entry.value;
-  }
-  return std::clamp<Int>(0, unknown->range.low, unknown->range.high);
-}
 
 Solver::Solver() = default;
 Solver::~Solver() = default;
@@ -52,17 +51,21 @@ Answer Solver::check(const Theory& theory, Term formula, Budget budget) {
   if (!is_new) return answer;
   answer = by_enumeration(whole);
   if (answer != Answer::undecided) return answer;
-  if (formula->has_products && is_ruled_out_by_algebra(formula, conditions))
-    return answer = Answer::impossible;
+  if (find_example(whole, quick_moves)) return answer = Answer::possible;
+  if (is_ruled_out_by_algebra(formula, conditions)) return answer = Answer::impossible;
   return answer = by_z3(conditions, budget);
 }
 
 bool Solver::is_ruled_out_by_algebra(Term formula, const Terms& conditions) try {
-  Terms nonlinear = conjuncts_of(formula);
-  std::erase_if(nonlinear, [](Term condition) { return !condition->has_products; });
-  std::reverse(nonlinear.begin(), nonlinear.end());
-  if (contradicts_by_elimination(conditions, nonlinear)) return true;
-  Terms by_rows = row_lemmas(nonlinear);
+  Terms suspects = conjuncts_of(formula);
+  std::reverse(suspects.begin(), suspects.end());  // the goal is newer than the guards
+  if (!formula->has_products) {
+    suspects.resize(std::min(suspects.size(), linear_suspects));
+    return contradicts_by_elimination(conditions, suspects, linear_elimination_steps);
+  }
+  std::erase_if(suspects, [](Term condition) { return !condition->has_products; });
+  if (contradicts_by_elimination(conditions, suspects, elimination_steps)) return true;
+  Terms by_rows = row_lemmas(suspects);
   by_rows.insert(by_rows.end(), conditions.begin(), conditions.end());
   return Search(translator(), by_rows, Budget::optional, Arithmetic::older, Products::unrelated)
              .run(1, 1) == Answer::impossible;
@@ -104,21 +107,31 @@ bool Solver::proves(const Theory& theory, Term given, Term goal, Budget budget) 
 
 std::optional<Model> Solver::find(const Theory& theory, Term formula, const Terms& preferably_small,
                                   Budget budget) {
-  Search search(translator(), theory.complete(formula, true), budget, Arithmetic::older);
+  const Terms conditions = theory.complete(formula, true);
+  Search search(translator(), conditions, budget, Arithmetic::older);
   // Small values first: among them, a search for exact products soon ends.
   std::optional<Model> model;
   Term limits = 0;
-  for (const int bits : {3, 7, 11, 16, 32, 100}) {
+  const auto small_to = [&](int bits) {
     Terms small;
     for (const Term term : preferably_small)
       small.push_back(within(term, {-two_to(bits), two_to(bits)}));
-    if (search.run(all(small)) != Answer::possible) continue;
+    return all(small);
+  };
+  Answer answer = Answer::undecided;
+  for (const int bits : {3, 7, 11, 16, 32, 100}) {
+    answer = search.run(small_to(bits));
+    if (answer != Answer::possible) continue;
     model = search.model();
     if (!search.is_exact()) continue;
-    limits = all(small);
+    limits = small_to(bits);
     break;
   }
-  if (limits.is_false()) return model;
+  if (limits.is_false()) {
+    if (answer == Answer::impossible) return model;
+    const auto example = find_example(all(conditions) && small_to(11), patient_moves);
+    return example ? example : model;
+  }
   for (const Term term : preferably_small) {
     Int best = magnitude(model->value_of(term));
     for (Int too_small = -1; best - too_small > 1;) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "verify/logic/examples.hpp"
 #include "verify/logic/theory.hpp"
 
 namespace phasecl::logic {
@@ -16,22 +17,10 @@ enum class Budget : unsigned {
   full = 1'000'000,
 };
 
-/// Values for a formula's unknowns and applications.
-struct Model {
-  struct Entry {
-    Term term;
-    std::vector<Int> operands;
-    Int value;
-  };
-  std::vector<Entry> entries;
-
-  /// An unknown that the formula leaves free has the value nearest to zero.
-  Int value_of(Term unknown) const;
-};
-
 class Translator;
 
-/// Decides formulas: by their normal form, by enumeration, or with z3. It owns the thread's terms.
+/// Decides formulas: by their normal form, by enumeration, by an example, by algebra, or with z3.
+/// It owns the thread's terms.
 class Solver {
  public:
   Solver();
