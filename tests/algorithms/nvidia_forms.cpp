@@ -47,17 +47,26 @@ TEST_CASE("NVIDIA's copy_if keeps the order") {
       {input(x), exactly(y), exactly(std::vector{kept}), used_mailboxes(2), scalar(7U)});
 }
 
-TEST_CASE("NVIDIA's sort moves keys stably by one digit") {
-  const auto keys = random_integers<unsigned>(700);
-  const auto digit = [](unsigned key) { return key >> 8 & 255; };
-  auto moved = keys;
-  std::ranges::stable_sort(moved, {}, digit);
-  std::vector<unsigned> offsets(256);
-  for (const unsigned key : keys) ++offsets[digit(key)];
-  std::exclusive_scan(offsets.begin(), offsets.end(), offsets.begin(), 0U);
-  check_nvidia_form(move_by_digit<unsigned, unsigned, unsigned>({256, 3}, true),
-                    {input(keys), exactly(moved), input(keys), exactly(moved),
-                     input(offsets, {256, 1}), scalar(8U)});
+TEST_CASE("NVIDIA's sort counts all digits at once, and moves keys stably by one") {
+  constexpr Tiling tiling{256, 2};
+  constexpr int tiles = 4, rows = 4 + tiles;
+  const auto keys = random_integers<unsigned>(tiles * tiling.size() - 77);
+  std::vector<unsigned> board(rows * 256);
+  for (int pass = 0; pass < 4; ++pass) {
+    for (const unsigned key : keys) ++board[pass * 256 + (key >> 8 * pass & 255)];
+    board[pass * 256 + 255] += 77;
+  }
+  check_nvidia_form(count_all_digits<unsigned, unsigned>(tiling, 3),
+                    {input(keys), exactly(board, {rows, 256})});
+
+  for (const unsigned shift : {0, 8}) {
+    auto moved = keys;
+    std::ranges::stable_sort(moved, {}, [&](unsigned key) { return key >> shift & 255; });
+    check_nvidia_form(move_looking_back<unsigned, unsigned, unsigned>(tiling, true),
+                      {input(keys), exactly(moved), input(keys), exactly(moved),
+                       input(board, {rows, 256}), scalar(shift)});
+    std::fill(board.begin() + 4 * 256, board.end(), 0xabc3);  // as the first pass leaves them
+  }
 }
 
 TEST_CASE("the tensor cores' product keeps the low bits, and finds infinite and tiny factors") {
@@ -88,11 +97,14 @@ TEST_CASE("NVIDIA's kernels are proved as they are tuned") {
   constexpr Target nvidia = Target::nvidia;
   const Tiling stream = tuning::stream(nvidia, 4, size_limit);
   for (const AnyKernel& tuned : std::initializer_list<AnyKernel>{
-           reduce_in_one_pass<unsigned>({}, tuning::one_pass_reduce(4, true)),
+           reduce_tiles<unsigned>({}, tuning::sum(nvidia)),
+           reduce_in_one_pass<Affine>(Then{}, tuning::one_pass_reduce(sizeof(Affine))),
            scan_in_one_pass<true, unsigned>({}, ScanKind::inclusive, stream),
            copy_if_in_one_pass<int>([](auto v) { return v > 0; }, stream),
            count_bytes(tuning::histogram(nvidia)),
-           move_by_digit<unsigned, unsigned, unsigned>(tuning::sort(nvidia, 4, size_limit), false),
+           count_all_digits<double, std::int64_t>(tuning::digit_count_step, 1000),
+           move_looking_back<float, unsigned, unsigned>(tuning::sort(nvidia, 4, size_limit), false),
+           move_looking_back<double, int, std::int64_t>(tuning::sort(nvidia, 12, size_limit), true),
            gemm_tensor(tuning::tensor_gemm, true)}) {
     const Report report = verify(tuned, nvidia);
     CHECK_MESSAGE(report.verdict == Verdict::proved, report.text());

@@ -65,6 +65,52 @@ TEST_CASE("sums of reals are close and repeat exactly") {
   }
 }
 
+TEST_CASE("a long scan of floats does not swallow its elements") {
+  const auto queue = default_queue();
+  constexpr std::size_t size = 1 << 21;
+  std::vector<float> host(size, 0.25F);
+  host[0] = 1 << 24;
+  const Buffer<float> x(queue, host), y(queue, size);
+  const auto last = doctest::Approx((1 << 24) + size / 4).epsilon(1e-3);
+  inclusive_scan(queue, x, y);
+  CHECK(y.read().back() == last);
+  inclusive_scan(queue, x, y, 0, [](auto a, auto b) { return a + b; });
+  CHECK(y.read().back() == last);
+}
+
+TEST_CASE("a sum of signed integers wraps, through more than one launch") {
+  const auto queue = default_queue();
+  const auto host = random_integers<std::int64_t>(4'200'001);
+  const auto sum = std::accumulate(host.begin(), host.end(), std::uint64_t{0});
+  const Buffer<std::int64_t> x(queue, host);
+  for (const LaunchOptions& form : forms) CHECK(reduce({queue, form}, x) == std::int64_t(sum));
+}
+
+TEST_CASE("a relay scans and filters with any number of cores") {
+  using namespace algorithms;
+  const auto queue = default_queue();
+  const auto scan = jit(scan_in_relay<false, unsigned>({}, ScanKind::inclusive), queue);
+  const auto is_odd = [](auto v) { return v % 2U == 1U; };
+  const auto filter = jit(copy_if_in_relay<unsigned>(is_odd), queue);
+  for (const std::size_t units : {1, 3, 7, 12, 64}) {
+    const auto host = random_integers<unsigned>(units == 64 ? 8'257'537 : 1'500'007);
+    const Buffer<unsigned> x(queue, host), y(queue, host.size()), odd(queue, host.size());
+    const auto [cores, head, share] = tuning::relay(host.size(), units, 0.015 * double(units));
+    const Buffer<unsigned> totals(queue, cores);
+    const Buffer<Count> counts(queue, cores), kept(queue, 1);
+    for (std::size_t pass = 0; pass < std::min<std::size_t>(cores, 2); ++pass) {
+      scan(x, y, 0U, totals, head + pass * share, share, pass);
+      filter(x, odd, kept, counts, head + pass * share, share, pass);
+    }
+    std::vector<unsigned> sums(host.size()), odd_ones(host.size());
+    std::inclusive_scan(host.begin(), host.end(), sums.begin());
+    CHECK(y.read() == sums);
+    CHECK(kept.read()[0] ==
+          std::ranges::copy_if(host, odd_ones.begin(), is_odd).out - odd_ones.begin());
+    CHECK(odd.read() == odd_ones);
+  }
+}
+
 TEST_CASE("copy_if keeps the order and leaves the rest of y alone") {
   const auto queue = default_queue();
   const auto keep = [](auto v) { return v % 8U > 2U; };

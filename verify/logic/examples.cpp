@@ -122,7 +122,10 @@ class Walk {
       case Kind::quotient:
         return steer(parts[0], saturating_product(wanted, value(parts[1])) +
                                    (toss() ? 0 : value(parts[1]) - 1));
-      case Kind::residue: return add(parts[0], 1);
+      case Kind::residue: {  // there is a way up and a way down
+        const Int around = toss() ? 0 : change > 0 ? -value(parts[1]) : value(parts[1]);
+        return steer(parts[0], value(parts[0]) + change + around);
+      }
       case Kind::power:
         return steer(parts[0], bit_length(wanted - (change > 0 ? 1 : 0)) - (change > 0 ? 0 : 1));
       case Kind::choice: {

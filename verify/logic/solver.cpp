@@ -11,12 +11,12 @@ namespace {
 // After this many questions have used up the full budget, the rest get the small one.
 constexpr int hard_question_limit = 2;
 constexpr int shrinking_rounds = 16;
-constexpr int quick_moves = 64;
+constexpr int quick_moves = 128;
 constexpr int patient_moves = 4096;
-constexpr int elimination_steps = 100;
-// Without products z3 is sure to answer, so only what is quicker than starting it is worth a try.
-constexpr int linear_elimination_steps = 16;
-constexpr std::size_t linear_suspects = 2;
+// At first, only what is quicker than asking z3 is worth a try.
+constexpr std::ptrdiff_t quick_suspects = 2;
+constexpr int quick_steps = 16;
+constexpr int patient_steps = 100;
 constexpr Int linear_row_limit = 1 << 10;
 constexpr Int row_limit = 1 << 18;
 
@@ -52,23 +52,25 @@ Answer Solver::check(const Theory& theory, Term formula, Budget budget) {
   answer = by_enumeration(whole);
   if (answer != Answer::undecided) return answer;
   if (find_example(whole, quick_moves)) return answer = Answer::possible;
-  if (is_ruled_out_by_algebra(formula, conditions)) return answer = Answer::impossible;
+  if (budget == Budget::none) return answer;
+  Terms suspects = conjuncts_of(formula);
+  std::reverse(suspects.begin(), suspects.end());  // the goal is newer than the guards
+  const Terms newest(suspects.begin(),
+                     suspects.begin() + std::min(std::ssize(suspects), quick_suspects));
+  if (contradicts_by_elimination(conditions, newest, quick_steps))
+    return answer = Answer::impossible;
+  if (formula->has_products && is_ruled_out_by_algebra(suspects, conditions))
+    return answer = Answer::impossible;
   return answer = by_z3(conditions, budget);
 }
 
-bool Solver::is_ruled_out_by_algebra(Term formula, const Terms& conditions) try {
-  Terms suspects = conjuncts_of(formula);
-  std::reverse(suspects.begin(), suspects.end());  // the goal is newer than the guards
-  if (!formula->has_products) {
-    suspects.resize(std::min(suspects.size(), linear_suspects));
-    return contradicts_by_elimination(conditions, suspects, linear_elimination_steps);
-  }
+bool Solver::is_ruled_out_by_algebra(Terms suspects, const Terms& conditions) try {
   std::erase_if(suspects, [](Term condition) { return !condition->has_products; });
-  if (contradicts_by_elimination(conditions, suspects, elimination_steps)) return true;
   Terms by_rows = row_lemmas(suspects);
   by_rows.insert(by_rows.end(), conditions.begin(), conditions.end());
   return Search(translator(), by_rows, Budget::optional, Arithmetic::older, Products::unrelated)
-             .run(1, 1) == Answer::impossible;
+                 .run(1, 1) == Answer::impossible ||
+         contradicts_by_elimination(conditions, suspects, patient_steps);
 } catch (const TooLarge&) {
   return false;  // our own products grew too large, not the kernel's
 }

@@ -13,6 +13,7 @@ enum class Answer : std::uint8_t { impossible, possible, undecided };
 
 /// z3's steps for one question. Steps, unlike time, do not depend on the machine's load.
 enum class Budget : unsigned {
+  none = 0,            // only a quick example can answer
   optional = 100'000,  // the answer only makes the code better
   full = 1'000'000,
 };
@@ -39,7 +40,7 @@ class Solver {
 
  private:
   Translator& translator();
-  bool is_ruled_out_by_algebra(Term formula, const Terms& conditions);
+  bool is_ruled_out_by_algebra(Terms suspects, const Terms& conditions);
   Answer by_z3(const Terms& conditions, Budget budget);
 
   Pool pool_;

@@ -144,6 +144,23 @@ std::vector<Guess> guesses_for(Trial& trial) {
   return guesses;
 }
 
+/// Whether it dropped any; if not, all are proved. Examples show most wrong guesses, and then one
+/// question to z3 often does for all the rest.
+bool drop_unproved(const Summary& summary, Term given, std::vector<Guess>& guesses,
+                   const Terms& values, Term trip) {
+  const auto has_example = [&](const Guess& guess) {
+    return summary.solver.check(summary.theory, given && !guess.claim(values, trip),
+                                Budget::none) == Answer::possible;
+  };
+  if (std::erase_if(guesses, has_example) > 0) return true;
+  Terms claims;
+  for (const Guess& guess : guesses) claims.push_back(guess.claim(values, trip));
+  return !summary.proves(given, all(claims), Budget::optional) &&
+         std::erase_if(guesses, [&](const Guess& guess) {
+           return !summary.proves(given, guess.claim(values, trip), Budget::optional);
+         }) > 0;
+}
+
 }  // namespace
 
 std::vector<Invariant> find_invariants(const Summary& summary, Trial& trial) {
@@ -156,10 +173,10 @@ std::vector<Invariant> find_invariants(const Summary& summary, Trial& trial) {
     now.push_back(variable.now);
     next.push_back(variable.next);
   }
-  std::erase_if(guesses, [&](const Guess& guess) {
-    return guess.claim(now, trial.trip).is_true() ||
-           !summary.proves(trial.entry, guess.claim(start, 0), Budget::optional);
-  });
+  std::erase_if(guesses,
+                [&](const Guess& guess) { return guess.claim(now, trial.trip).is_true(); });
+  while (drop_unproved(summary, trial.entry, guesses, start, 0)) {
+  }
   // Each round drops what does not follow from the guesses left, until all do.
   for (bool is_settled = guesses.empty(); !is_settled;) {
     Terms known{trial.entry, trial.continues};
@@ -175,10 +192,7 @@ std::vector<Invariant> find_invariants(const Summary& summary, Trial& trial) {
                               : within(v.now, range_over_trips(v)));
     }
     const Term given = all(known);
-    is_settled =
-        0 == std::erase_if(guesses, [&](const Guess& guess) {
-          return !summary.proves(given, guess.claim(next, trial.trip + 1), Budget::optional);
-        });
+    is_settled = !drop_unproved(summary, given, guesses, next, trial.trip + 1);
   }
   std::vector<Invariant> invariants;
   for (const Guess& guess : guesses) {

@@ -23,10 +23,9 @@ void filter(const Runner& run, const Buffer<T>& x, const Buffer<T>& y, const Buf
     return;
   }
   if (tiling.is_serial()) {
-    const auto both = run.launcher([&] { return copy_if_in_two_passes(keep, tiling); }, variant);
-    const Buffer<Count> counts = run.scratch<Count>(shape(tiles - 1));
-    if (tiles > 1) both(x, y, kept, counts, 0);
-    both(x, y, kept, counts, 1);
+    const auto relay = run.launcher([&] { return copy_if_in_relay(keep); }, variant);
+    run.relay<Count>(x.size(), tuning::totalling_per_filter,
+                     [&](const auto&... shares) { relay(x, y, kept, shares...); });
     return;
   }
   const auto copy = run.launcher([&] { return copy_tiles_if(keep, tiling); }, variant);

@@ -16,7 +16,7 @@ inline void histogram(const algorithms::Runner& queue, const Buffer<std::uint8_t
   }
   check_apart("histogram", bytes, counts);
   const auto count = queue.launcher([&] { return count_bytes(tuning::histogram(queue.target())); });
-  queue.launcher([] { return clear_counts(); })(counts);
+  counts.start_zeroing();
   count(bytes, counts);
 }
 

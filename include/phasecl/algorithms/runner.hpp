@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include <phasecl/algorithms/tuning.hpp>
 #include <phasecl/algorithms/workspace.hpp>
 
 namespace phasecl::algorithms {
@@ -88,6 +89,23 @@ class Runner {
       memory = {queue(), uninitialized, bytes};
     }
     return {queue(), memory.memory(), shape};
+  }
+
+  /// The same, filled with zeros.
+  template <class T, int Rank>
+  Buffer<T, Rank> zeroed_scratch(const BufferShape<Rank>& shape) const {
+    const Buffer<T, Rank> memory = scratch<T>(shape);
+    memory.start_zeroing();
+    return memory;
+  }
+
+  /// Calls `launch(totals, first_end, share, pass)` for each pass of a `Relay`.
+  template <class T>
+  void relay(std::size_t elements, double totalling, const auto& launch) const {
+    const auto [cores, head, share] = tuning::relay(elements, compute_units(), totalling);
+    const Buffer<T> totals = scratch<T>(shape(cores));
+    launch(totals, head, share, 0);
+    if (cores > 1) launch(totals, head + share, share, 1);
   }
 
   /// A new stamp spares each launch the clearing of its mailboxes.

@@ -32,18 +32,16 @@ void scan(const Runner& run, const Buffer<T>& x, const Buffer<T>& y, const T& id
     return;
   }
   if (tiling.is_serial()) {
-    const auto both =
-        run.launcher([&] { return scan_in_two_passes<InPlace>(op, kind, tiling); }, variant);
-    const Buffer<T> totals = run.scratch<T>(shape(tiles - 1));
-    if (tiles > 1) launch(both, totals, 0);
-    launch(both, totals, 1);
+    const auto relay = run.launcher([&] { return scan_in_relay<InPlace>(op, kind); }, variant);
+    run.relay<T>(x.size(), tuning::totalling_per_scan,
+                 [&](const auto&... shares) { launch(relay, shares...); });
     return;
   }
   const auto each_tile =
       run.launcher([&] { return scan_tiles<InPlace>(op, kind, tiling); }, variant);
   Buffer<T> carries;
   if (tiles > 1) {
-    const Buffer<T> totals = tile_totals(run, x, identity, op);
+    const Buffer<T> totals = tile_totals(run, x, identity, op, tiling);
     carries = InPlace ? totals : run.scratch<T>(shape(tiles));
     scan<InPlace>(run, totals, carries, identity, op, kind);
   }

@@ -31,6 +31,13 @@ struct Block {
   int columns;
 };
 
+/// The parts of a `Relay`, in tiles.
+struct RelayShares {
+  std::size_t cores;
+  std::size_t head;
+  std::size_t share;
+};
+
 struct HistogramTuning {
   Tiling vectors;  // of 16 bytes
   int copies;      // of the bins
@@ -75,18 +82,37 @@ constexpr Tiling odd_runs(int items, std::size_t tile_bytes, std::size_t element
   return {items, (std::max(elements / items, 1) - 1) | 1};
 }
 
+/// The time to total some elements, as a part of the time to scan them, or to filter them.
+inline constexpr double totalling_per_scan = 0.5;
+inline constexpr double totalling_per_filter = 0.15;
+
+inline constexpr Tiling relay_tile{1, 1 << 14};
+
+/// The head is finished in the time in which a share is totalled. `totalling` is at most 1.
+constexpr RelayShares relay(std::size_t elements, std::size_t compute_units, double totalling) {
+  const std::size_t cores = std::min(serial.count(elements), compute_units);
+  const std::size_t tiles = relay_tile.count(elements);
+  if (cores == 1) return {1, tiles, tiles};
+  const auto head = std::size_t(double(tiles) * totalling / (double(cores) + totalling));
+  return {cores, head, (tiles - head + cores - 1) / cores};
+}
+
 /// For scan and copy_if, and for reduce in several passes.
 constexpr Tiling stream(Target target, std::size_t element_bytes, std::size_t elements) {
-  // Each tile goes through the totals of all earlier ones, so these must stay few.
-  if (target == Target::cpu) return serial.count(elements) <= 1024 ? serial : Tiling{1, 1 << 22};
+  if (target == Target::cpu) return serial;
   if (target == Target::nvidia && elements <= few_elements && element_bytes <= 8)
     return odd_runs(512, 16 << 10, element_bytes);
   return odd_runs(128, target == Target::nvidia ? 32 << 10 : 12 << 10, element_bytes);
 }
 
+constexpr Tiling sum(Target target) {
+  return target == Target::cpu ? serial : Tiling{target == Target::nvidia ? 512 : 128, 16};
+}
+/// The host reads and adds this many totals sooner than a device starts another kernel.
+inline constexpr std::size_t most_host_terms = 2048;
+
 /// Larger groups make fewer batches, which wait for each other in a chain.
-constexpr Tiling one_pass_reduce(std::size_t element_bytes, bool is_sum) {
-  if (is_sum) return {512, 16};
+constexpr Tiling one_pass_reduce(std::size_t element_bytes) {
   return odd_runs(element_bytes <= 8 ? 512 : 128, 40 << 10, element_bytes);
 }
 
@@ -97,6 +123,12 @@ constexpr Tiling sort(Target target, std::size_t element_bytes, std::size_t elem
                                  : elements <= few_elements ? 8 << 10
                                                             : 32 << 10;
   return {256, std::max(static_cast<int>(tile_bytes / element_bytes / 256), 1)};
+}
+
+/// The count of all passes' digits: what a group reads at once, and how many fill the device.
+inline constexpr Tiling digit_count_step{256, 8};
+constexpr int digit_count_groups(std::size_t compute_units) {
+  return 8 * static_cast<int>(compute_units);
 }
 
 constexpr HistogramTuning histogram(Target target) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <vector>
 
 #include <phasecl/group/operator.hpp>
 #include <phasecl/group/words.hpp>
@@ -59,9 +60,10 @@ PerItem<T> subgroup_shuffle(const Group& g, const PerItem<T>& values, const Sour
   const auto received = g.per_item<T>("received", T{});
   g.phase([&](Item i) { from = cast<unsigned>(source(i)); });
   const auto by_primitive = [&] {
-    const int count = detail::word_count<T>();
-    const auto words = g.per_item_array<std::uint32_t>("words", count, 0);
-    for (int k = 0; k < count; ++k) {
+    // Not an array, over which a driver's compiler takes longer.
+    std::vector<PerItem<std::uint32_t>> words;
+    for (int k = 0; k < detail::word_count<T>(); ++k) {
+      words.emplace_back(g.per_item<std::uint32_t>("word", 0).term());
       g.primitive(ir::PrimitiveOp::shuffle, [&](const Item&) {
         return operands(words[k], detail::words_of<T>(values)[k], from);
       });

@@ -119,14 +119,20 @@ class AnyBuffer {
   }
 
   void zero() const {
-    if (!begin_transfer(0, bytes())) return;
+    const cl::Event done = start_zeroing();
+    if (done() != nullptr) launch::check(clWaitForEvents(1, &done()), "zero ", bytes(), " bytes");
+  }
+
+  /// `zero` without the wait. The event is null if the buffer is empty.
+  cl::Event start_zeroing() const {
+    if (!begin_transfer(0, bytes())) return {};
     const cl_uint pattern = 0;
     cl::Event done;
     launch::check(clEnqueueFillBuffer(queue_.handle(), memory_(), &pattern,
                                       bytes() % sizeof pattern == 0 ? sizeof pattern : 1, 0,
                                       bytes(), 0, nullptr, &done()),
                   "zero ", bytes(), " bytes");
-    launch::check(clWaitForEvents(1, &done()), "zero ", bytes(), " bytes");
+    return done;
   }
 
  protected:

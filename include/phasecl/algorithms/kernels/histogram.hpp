@@ -8,14 +8,6 @@ namespace phasecl::algorithms {
 
 inline constexpr int byte_values = 256;
 
-inline auto clear_counts() {
-  return kernel("clear_counts", out<unsigned>("counts"), [](Group& g, const Out<unsigned>& counts) {
-    g.launch(groups(1), items(byte_values));
-    g.require(counts.size() == byte_values);
-    g.phase([&](Item i) { counts[i] = 0; });
-  });
-}
-
 /// Adds the number of bytes of each value to `counts`. On a GPU each lane has its copy of the bins
 /// in a bank of its own, and on a CPU adjacent bytes take different copies, so equal bytes are as
 /// quick as random ones.

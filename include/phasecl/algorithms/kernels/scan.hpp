@@ -5,16 +5,16 @@
 
 #include <phasecl/algorithms/kernels/look_back.hpp>
 #include <phasecl/algorithms/kernels/reduce.hpp>
+#include <phasecl/algorithms/kernels/relay.hpp>
 
 namespace phasecl::algorithms {
 
 enum class ScanKind : std::uint8_t { inclusive, exclusive };
 
-/// The scan of one tile from `x` to `y`, which may be the same buffer.
+/// The scan of tiles from `x` to `y`, which may be the same buffer.
 template <ElementType T, class From, class To>
 struct TileScan {
   const Group& g;
-  Tile tile;
   From x;
   To y;
   Value<T> identity;
@@ -22,7 +22,7 @@ struct TileScan {
   ScanKind kind;
 
   /// `before(the tile's total)` gives the total of all earlier tiles.
-  void together(const std::function<Value<T>(const Value<T>&)>& before) const {
+  void together(const Tile& tile, const std::function<Value<T>(const Value<T>&)>& before) const {
     const auto cells = load_tile(g, tile, x, identity);
     const auto runs =
         group_exclusive_scan(g, reduce_runs(g, tile, cells, identity, op), identity, op);
@@ -38,12 +38,22 @@ struct TileScan {
     });
   }
 
-  void serially(const Value<T>& carry) const {
-    g.once([&] {
-      auto running = var<T>("running", carry);
-      loop(range(sum_whole_vectors(running), tile.end),
-           [&](auto at) { y[at] = advance(running, x[at]); });
-    });
+  /// In a phase; gives the tile's total. The carry stays out of the running total, where a large
+  /// float would swallow each small element.
+  Value<T> serially(const Tile& tile, const Value<T>& earlier) const {
+    const auto carry = let("carry", earlier);
+    auto running = var<T>("running", identity);
+    loop(range(sum_whole_vectors(tile, carry, running), tile.end),
+         [&](auto at) { y[at] = op(carry, advance(running, x[at])); });
+    return running;
+  }
+
+  /// In a phase. No tile follows a short one, and leaving that out spares the compiler its loops.
+  Value<T> total_if_whole(const Tile& tile) const {
+    auto total = var<T>("total", identity);
+    const Tile whole{tile, tile.begin, tile.begin + tile.size()};
+    when(whole.end <= x.size(), [&] { total = reduce_serially(whole, x, identity, op); });
+    return total;
   }
 
   /// Takes in one element, and gives its result.
@@ -62,23 +72,22 @@ struct TileScan {
   }
 
   /// Scans what can be scanned a vector at a time, and gives the position of the rest.
-  Value<Index> sum_whole_vectors(Var<T>& running) const {
+  Value<Index> sum_whole_vectors(const Tile& tile, const Value<T>& carry, Var<T>& running) const {
     if constexpr (NumberType<T>) {
       if (!op.is_sum()) return tile.begin;
       constexpr int width = lanes_of<T>;
       using Wide = Vec<T, width>;
-      const auto vectors = let("vectors", (tile.end - tile.begin) / width);
-      auto carry = var<Wide>("carry", running);
-      loop(range(vectors), [&](auto k) {
-        auto sums = var<Wide>("sums", load<width>(x, tile.begin + k * width));
+
+      auto so_far = var<Wide>("so_far", running);
+      loop(range(tile.begin, tile.end - (width - 1), width), [&](auto at) {
+        auto sums = var<Wide>("sums", load<width>(x, at));
         for (int distance = 1; distance < width; distance *= 2)
           sums += shifted<Wide>(sums, distance);
-        store(y, tile.begin + k * width,
-              carry + shifted<Wide>(sums, kind == ScanKind::inclusive ? 0 : 1));
-        carry += sums.lane(width - 1);
+        store(y, at, so_far + shifted<Wide>(sums, kind == ScanKind::inclusive ? 0 : 1) + carry);
+        so_far += sums.lane(width - 1);
       });
-      running = carry.lane(0);
-      return tile.begin + vectors * width;
+      running = so_far.lane(0);
+      return tile.end / width * width;
     }
     return tile.begin;
   }
@@ -87,13 +96,12 @@ struct TileScan {
 /// A kernel that takes `x`, `y` unless it works in place, `identity` and `more`, and whose body is
 /// `finish(TileScan, more...)`.
 template <bool InPlace, ElementType T, class Finish, Parameter... More>
-auto scan_kernel(const char* name, const Operator<T>& op, ScanKind kind, Tiling tiling,
-                 const Finish& finish, const More&... more) {
+auto scan_kernel(const char* name, const Operator<T>& op, ScanKind kind, const Finish& finish,
+                 const More&... more) {
   const auto body = [&]<class From, class To>(Group& g, const From& x, const To& y,
                                               const Value<T>& identity, const auto&... rest) {
-    const Tile tile = launch_tiles(g, x.size(), tiling);
     g.require(y.size() >= x.size());
-    finish(TileScan<T, From, To>{g, tile, x, y, identity, op, kind}, rest...);
+    finish(TileScan<T, From, To>{g, x, y, identity, op, kind}, rest...);
   };
   if constexpr (InPlace) {
     return kernel(name, inout<T>("x"), value<T>("identity"), more...,
@@ -107,34 +115,39 @@ auto scan_kernel(const char* name, const Operator<T>& op, ScanKind kind, Tiling 
 template <bool InPlace, ElementType T>
 auto scan_tiles(const Operator<T>& op, ScanKind kind, Tiling tiling) {
   const auto finish = [&](const auto& scan, const In<T>& carries) {
+    const Tile tile = launch_tiles(scan.g, scan.x.size(), tiling);
     const auto at = scan.g.id() - (kind == ScanKind::inclusive ? 1 : 0);
     const auto carry = let("carry", carries.at_or(at, scan.identity));
-    scan.together([&](const Value<T>&) { return carry; });
+    scan.together(tile, [&](const Value<T>&) { return carry; });
   };
-  return scan_kernel<InPlace>("scan_tiles", op, kind, tiling, finish, in<T>("carries"));
+  return scan_kernel<InPlace>("scan_tiles", op, kind, finish, in<T>("carries"));
 }
 
-/// Scans all of `x`, with one item a group, once it is launched for passes 0 and 1.
+/// Scans all of `x` on a CPU.
 template <bool InPlace, ElementType T>
-auto scan_in_two_passes(const Operator<T>& op, ScanKind kind, Tiling tiling) {
-  const auto finish = [&](const auto& scan, const InOut<T>& totals, const Value<int>& pass) {
-    in_two_passes<T>(
-        scan.g, pass, totals, scan.identity, op,
-        [&] { return reduce_serially(scan.tile, scan.x, scan.identity, op); },
-        [&](const Value<T>& carry) { scan.serially(carry); });
+auto scan_in_relay(const Operator<T>& op, ScanKind kind) {
+  const auto finish = [&](const auto& scan, const auto&... shares) {
+    const Relay<T> relay(scan.g, scan.x.size(), shares...);
+    scan.g.once([&] {
+      relay.run(
+          scan.identity, op, [&](const Tile& tile) { return scan.total_if_whole(tile); },
+          [&](const Tile& tile, const Value<T>& carry) { return scan.serially(tile, carry); });
+    });
   };
-  return scan_kernel<InPlace>("scan_in_two_passes", op, kind, tiling, finish, inout<T>("totals"),
-                              value<int>("pass"));
+  return scan_kernel<InPlace>("scan_in_relay", op, kind, finish, inout<T>("totals"),
+                              value<Index>("first_end"), value<Index>("share"),
+                              value<Index>("pass"));
 }
 
 /// Scans all of `x` in one pass.
 template <bool InPlace, ElementType T>
 auto scan_in_one_pass(const Operator<T>& op, ScanKind kind, Tiling tiling) {
   const auto finish = [&](const auto& scan, const Mailboxes& mailboxes, const auto& stamp) {
+    const Tile tile = launch_tiles(scan.g, scan.x.size(), tiling);
     const LookBack<T> look_back(scan.g, mailboxes, stamp, scan.identity, op);
-    scan.together([&](const Value<T>& total) { return look_back.exchange(total); });
+    scan.together(tile, [&](const Value<T>& total) { return look_back.exchange(total); });
   };
-  return scan_kernel<InPlace>("scan_in_one_pass", op, kind, tiling, finish,
+  return scan_kernel<InPlace>("scan_in_one_pass", op, kind, finish,
                               inout<std::uint64_t, 2>("mailboxes"), value<std::uint32_t>("stamp"));
 }
 

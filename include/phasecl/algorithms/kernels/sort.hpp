@@ -3,50 +3,11 @@
 #include <functional>
 #include <optional>
 
-#include <phasecl/algorithms/kernels/sort_key.hpp>
+#include <phasecl/algorithms/kernels/sort_places.hpp>
 #include <phasecl/algorithms/kernels/tile.hpp>
 
-// One pass of a radix sort: count each tile's digits, scan the counts, and move the keys.
+// One pass of a radix sort.
 namespace phasecl::algorithms {
-
-/// Sets `counts(digit, tile)`. A GPU's last tile is filled up with the last key, which stays at the
-/// end and so moves no other.
-template <SortKey K, std::integral Offset>
-auto count_digits(Tiling tiling) {
-  const auto body = [&](Group& g, const In<K>& keys, const Out<Offset, 2>& counts,
-                        const Value<unsigned>& shift) {
-    const Tile tile = launch_tiles(g, keys.size(), tiling);
-    g.require(counts.extent(0) == digit_values && counts.extent(1) == g.count());
-    const int copies = tile.is_serial() ? tuning::serial_digit_copies : 1;
-    const auto bins = g.local<unsigned>("bins", digit_values, copies, fill(0));
-    const auto count = [&](const Value<K>& key, const Value<Index>& copy) {
-      atomic_add(bins(KeyOrder<K>::digit(key, shift), copy), 1);
-    };
-
-    if (tile.is_serial()) {
-      g.once([&] {
-        loop(range(tile.begin, tile.end), [&](auto at) { count(keys[at], at & (copies - 1)); });
-      });
-    } else {
-      const auto held = g.per_item_array<K>("held", tile.per_item, 0);
-      g.phase([&](Item i) {
-        loop(range(tile.per_item), [&](auto k) {
-          held[k] = keys.at_or(tile.begin + k * tile.items + i, KeyOrder<K>::last());
-        });
-        loop(range(tile.per_item), [&](auto k) { count(held[k], 0); });
-      });
-    }
-    g.phase([&](Item i) {
-      loop(range(i, digit_values, tile.items), [&](auto digit) {
-        auto sum = var<unsigned>("sum", 0);
-        for (int copy = 0; copy < copies; ++copy) sum += bins(digit, copy);
-        counts(digit, g.id()) = sum;
-      });
-    });
-  };
-  return kernel("count_digits", in<K>("keys"), out<Offset, 2>("counts"), value<unsigned>("shift"),
-                body);
-}
 
 /// Moves one tile's keys, and their values if there are any, to their places by one digit. Keys
 /// with equal digits keep their order.
@@ -59,25 +20,20 @@ class DigitMove {
   };
 
   DigitMove(const Group& g, const In<K>& from, const Out<K>& to,
-            const std::optional<Values>& values, const In<Offset, 2>& offsets,
-            const Value<unsigned>& shift, Tiling tiling)
+            const std::optional<Values>& values, const Value<unsigned>& shift, Tiling tiling)
       : g_(g),
         tile_(launch_tiles(g, from.size(), tiling)),
         from_(from),
         to_(to),
         values_(values),
-        offsets_(offsets),
+
         shift_(shift) {
-    g.require(offsets.extent(0) == digit_values && offsets.extent(1) == g.count());
     if (values) g.require(values->from.size() == from.size() && values->to.size() == to.size());
   }
 
-  void record() const { tile_.is_serial() ? serially() : together(); }
-
- private:
-  void serially() const {
+  void serially(const ScannedPlaces<Offset>& places) const {
     const auto next = g_.local<Offset>("next", digit_values);
-    g_.once([&] { loop(range(digit_values), [&](auto d) { next[d] = offsets_(d, g_.id()); }); });
+    g_.once([&] { loop(range(digit_values), [&](auto d) { next[d] = places.first(d); }); });
     g_.once([&] {
       loop(range(tile_.begin, tile_.end), [&](auto at) {
         const auto key = let("key", from_[at]);
@@ -90,11 +46,9 @@ class DigitMove {
   }
 
   /// Sorts the tile in local memory first, so that it goes out in runs.
-  void together() const {
+  void together(const auto& places) const {
     g_.local_budget(tuning::most_local_bytes);
     const auto held = g_.per_item_array<K>("held", tile_.per_item, 0);
-    // Two ranks to a register leave room for one more group on a compute unit.
-    const auto ranks = g_.per_item_array<unsigned>("ranks", (tile_.per_item + 1) / 2, 0);
     const auto next = g_.local<unsigned>("next", subgroups(), digit_values);
     const auto to_global = g_.local<Offset>("to_global", digit_values);
     const auto keys = g_.local<K>("sorted_keys", tile_.size());
@@ -111,20 +65,20 @@ class DigitMove {
         if (values_) values[at] = V{};
       });
     });
-    loop(range(tile_.per_item), [&](auto k) {
-      const auto rank = take_ranks(next, [&] { return digit_of(held[k]); });
-      g_.phase([&](const Item&) { ranks[k / 2] += rank << half(k); });
-    });
-    turn_counts_into_ranks(next, to_global);
     g_.phase([&](Item i) {
-      loop(range(tile_.per_item), [&](auto k) {
-        const auto first = next(i / subgroup_size, KeyOrder<K>::digit_again(held[k], shift_));
-        const auto at =
-            let("at", min(first + (ranks[k / 2] >> half(k) & 0xffffU), tile_.size() - 1));
+      loop(range(tile_.per_item),
+           [&](auto k) { atomic_add(next(i / subgroup_size, digit_of(held[k])), 1); });
+    });
+    const auto first_rank = turn_counts_into_ranks(next, places);
+    loop(range(tile_.per_item), [&](auto k) {
+      const auto rank = take_ranks(next, [&] { return KeyOrder<K>::digit_again(held[k], shift_); });
+      g_.phase([&](Item i) {
+        const auto at = let("at", min(rank, tile_.size() - 1));
         scatter(keys[at], held[k]);
         if (values_) scatter(values[at], values_->from.at_or(source(i, k), V{}));
       });
     });
+    g_.phase([&](Item digit) { to_global[digit] = places.first(digit) - first_rank; });
     g_.phase([&](Item i) {
       for_striped(tile_, i, [&](auto at) {
         const auto key = let("key", keys[at]);
@@ -134,25 +88,25 @@ class DigitMove {
     });
   }
 
-  /// Item d works on digit d. `next(s, d)` goes from sub-group s's count to its first rank in the
-  /// tile, and `to_global[d]` becomes what takes a rank to a place in the output.
-  void turn_counts_into_ranks(const Local<unsigned, 2>& next,
-                              const Local<Offset>& to_global) const {
+ private:
+  /// `next(s, d)` goes from sub-group s's count of digit d to its first rank in the tile. Item d
+  /// gets the digit's first rank.
+  PerItem<unsigned> turn_counts_into_ranks(const Local<unsigned, 2>& next,
+                                           const auto& places) const {
     const auto count = g_.per_item<unsigned>("count", 0);
-    const auto offset = g_.per_item<Offset>("offset", 0);
+    g_.phase(
+        [&](Item digit) { loop(range(subgroups()), [&](auto s) { count += next(s, digit); }); });
+    places.announce(count);
+    const auto first = group_exclusive_scan(g_, count, 0, {}).prefix;
     g_.phase([&](Item digit) {
-      offset = offsets_(digit, g_.id());
-      loop(range(subgroups()), [&](auto s) { count += next(s, digit); });
-    });
-    const auto rank = group_exclusive_scan(g_, count, 0, {}).prefix;
-    g_.phase([&](Item digit) {
-      to_global[digit] = offset - rank;
+      auto rank = var<unsigned>("rank", first);
       loop(range(subgroups()), [&](auto s) {
         const auto own = let("own", next(s, digit));
         next(s, digit) = rank;
         rank += own;
       });
     });
+    return first;
   }
 
   /// The lanes with one digit take their sub-group's next ranks for it, in order.
@@ -199,22 +153,42 @@ class DigitMove {
   In<K> from_;
   Out<K> to_;
   std::optional<Values> values_;
-  In<Offset, 2> offsets_;
+
   Value<unsigned> shift_;
 };
 
-/// `offsets` is the exclusive scan of `count_digits`' counts.
+/// A kernel whose body is `finish(g, DigitMove, places, shift)`.
 template <SortKey K, ElementType V, std::integral Offset>
-auto move_by_digit(Tiling tiling, bool has_values) {
-  return kernel("move_by_digit", in<K>("keys"), out<K>("moved_keys"), in<V>("values"),
-                out<V>("moved_values"), in<Offset, 2>("offsets"), value<unsigned>("shift"),
+auto move_kernel(const char* name, Tiling tiling, bool has_values, const Parameter auto& places,
+                 const auto& finish) {
+  return kernel(name, in<K>("keys"), out<K>("moved_keys"), in<V>("values"), out<V>("moved_values"),
+                places, value<unsigned>("shift"),
                 [&](Group& g, auto keys, auto moved_keys, auto values, auto moved_values,
-                    auto offsets, auto shift) {
+                    auto handle, auto shift) {
                   using Move = DigitMove<K, V, Offset>;
                   std::optional<typename Move::Values> carried;
                   if (has_values) carried.emplace(typename Move::Values{values, moved_values});
-                  Move(g, keys, moved_keys, carried, offsets, shift, tiling).record();
+                  finish(g, Move(g, keys, moved_keys, carried, shift, tiling), handle, shift);
                 });
+}
+
+template <SortKey K, ElementType V, std::integral Offset>
+auto move_by_digit(Tiling tiling, bool has_values) {
+  const auto finish = [&](const Group& g, const auto& move, auto offsets, const auto&) {
+    const ScannedPlaces<Offset> places(g, offsets);
+    tiling.is_serial() ? move.serially(places) : move.together(places);
+  };
+  return move_kernel<K, V, Offset>("move_by_digit", tiling, has_values, in<Offset, 2>("offsets"),
+                                   finish);
+}
+
+template <SortKey K, ElementType V, std::integral Offset>
+auto move_looking_back(Tiling tiling, bool has_values) {
+  const auto finish = [&](const Group& g, const auto& move, auto board, const auto& shift) {
+    move.together(LookedBackPlaces<K, Offset>(g, board, shift));
+  };
+  return move_kernel<K, V, Offset>("move_looking_back", tiling, has_values,
+                                   inout<Offset, 2>("board"), finish);
 }
 
 }  // namespace phasecl::algorithms

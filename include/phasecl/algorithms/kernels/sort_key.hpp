@@ -21,6 +21,7 @@ template <SortKey K>
 struct KeyOrder {
   using Bits = std::conditional_t<sizeof(K) == 4, std::uint32_t, std::uint64_t>;
   static constexpr int top = sizeof(K) * 8 - 1;
+  static constexpr int digits = (top + 1) / digit_bits;
   static constexpr Bits sign = Bits{1} << top;
 
   static Value<Bits> rank(const Value<K>& key) {

@@ -16,11 +16,15 @@ struct Tile : Tiling {
   Value<Index> end;
 };
 
+inline Tile tile_of(const Value<Index>& number, const Value<Index>& size, Tiling tiling) {
+  const auto begin = let("begin", number * tiling.size());
+  return {tiling, begin, let("end", min(begin + tiling.size(), size))};
+}
+
 /// Launches a group for each tile.
 inline Tile launch_tiles(const Group& g, const Value<Index>& size, Tiling tiling) {
   g.launch(groups(ceil_div(size, tiling.size())), items(tiling.items));
-  const auto begin = let("begin", g.id() * tiling.size());
-  return {tiling, begin, let("end", min(begin + tiling.size(), size))};
+  return tile_of(g.id(), size, tiling);
 }
 
 /// Calls `visit(position in the tile)` for an item's share, with neighbours at adjacent positions.
@@ -54,25 +58,6 @@ PerItem<T> reduce_runs(const Group& g, const Tile& tile, const Local<T>& cells,
   const auto total = g.per_item<T>("run_total", identity);
   g.phase([&](Item i) { for_run(tile, i, [&](auto at) { total = op(total, cells[at]); }); });
   return total;
-}
-
-/// Two launches of one kernel, which a driver builds sooner than two kernels. In the first, each
-/// group posts `total()`, which it works out in a phase. In the second, it goes on with
-/// `finish(the earlier groups' totals, combined)`.
-template <ElementType T>
-void in_two_passes(const Group& g, const Value<int>& pass, const InOut<T>& totals,
-                   const Value<T>& identity, const Operator<T>& op,
-                   const std::function<Value<T>()>& total,
-                   const std::function<void(const Value<T>&)>& finish) {
-  g.require(totals.size() == g.count() - 1);
-  when(
-      pass == 0,
-      [&] { when(g.id() < totals.size(), [&] { g.once([&] { totals[g.id()] = total(); }); }); },
-      [&] {
-        auto before = var<T>("before", identity);
-        loop(range(g.id()), [&](auto earlier) { before = op(before, totals[earlier]); });
-        finish(before);
-      });
 }
 
 /// `atomic_store` of any element, for a subscript that comes from data.
