@@ -83,7 +83,7 @@ constexpr Tiling odd_runs(int items, std::size_t tile_bytes, std::size_t element
 }
 
 /// The time to total some elements, as a part of the time to scan them, or to filter them.
-inline constexpr double totalling_per_scan = 0.5;
+inline constexpr double totalling_per_scan = 0.7;
 inline constexpr double totalling_per_filter = 0.15;
 
 inline constexpr Tiling relay_tile{1, 1 << 14};
@@ -142,7 +142,7 @@ constexpr Tiling copy(Target target) {
 }
 
 constexpr TransposeTuning transpose(Target target, std::size_t element_bytes) {
-  if (target == Target::cpu) return {{128, 256}, 1};
+  if (target == Target::cpu) return {{256, 256}, 1};
   const int side = element_bytes <= 4 ? 64 : element_bytes <= 16 ? 32 : 16;
   return {{side, side}, 256};
 }

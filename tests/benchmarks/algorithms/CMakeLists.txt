@@ -6,7 +6,8 @@ if(NOT CLBlast_FOUND OR NOT OpenBLAS_FOUND)
 endif()
 
 add_executable(bench_algorithms EXCLUDE_FROM_ALL
-  boost_compute.cpp clblast.cpp copy_kernel.cpp first_call.cpp host.cpp jobs.cpp main.cpp phasecl.cpp)
+  boost_compute.cpp clblast.cpp first_call.cpp host.cpp jobs.cpp main.cpp phasecl.cpp
+  plain_kernels.cpp)
 target_include_directories(bench_algorithms SYSTEM PRIVATE ${OpenBLAS_INCLUDE_DIRS})
 target_link_libraries(bench_algorithms PRIVATE
   bench_harness phasecl::algorithms clblast ${OpenBLAS_LIBRARIES})

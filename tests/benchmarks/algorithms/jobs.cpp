@@ -144,13 +144,20 @@ Job gemm_job(std::size_t m, std::size_t k, std::size_t n) {
           checked(factors, start, is_product)};
 }
 
+std::size_t full_side(bool on_gpu) { return on_gpu ? 16384 : 4096; }
+
 }  // namespace
 
-std::vector<Job> full_size_jobs(bool on_gpu) {
-  const std::size_t side = on_gpu ? 16384 : 4096, size = side * side;
+Job full_size_copy(bool on_gpu) {
+  const std::size_t size = full_side(on_gpu) * full_side(on_gpu);
   const auto words = [=] { return integers<Word>(size, Data::random); };
-  std::vector<Job> jobs{{"copy", describe(size, Data::random), 8e-9 * double(size), "B",
-                         checked(words, &Library::copy, std::equal_to{})}};
+  return {"copy", describe(size, Data::random), 8e-9 * double(size), "B",
+          checked(words, &Library::copy, std::equal_to{})};
+}
+
+std::vector<Job> full_size_jobs(bool on_gpu) {
+  const std::size_t side = full_side(on_gpu), size = side * side;
+  std::vector<Job> jobs;
   add_stream_jobs(jobs, size, Data::random);
   for (const Data data : {Data::random, Data::constant})
     jobs.push_back(histogram_job(4 * size, data));

@@ -26,6 +26,8 @@ struct Job {
   std::function<Starter()> prepare;
 };
 
+/// The ceiling for the jobs at their full size.
+Job full_size_copy(bool on_gpu);
 /// The jobs at their full size: 2^28 elements on a GPU, 2^24 on a CPU.
 std::vector<Job> full_size_jobs(bool on_gpu);
 /// Smaller sizes, odd shapes, and data that is not random.

@@ -53,7 +53,8 @@ class Library {
 };
 
 std::unique_ptr<Library> phasecl_library(const cl::CommandQueue& queue);
-std::unique_ptr<Library> copy_kernel(const cl::CommandQueue& queue);
+/// A copy, as the ceiling, and the textbook histogram, which neither OpenCL library has.
+std::unique_ptr<Library> plain_kernels(const cl::CommandQueue& queue);
 std::unique_ptr<Library> boost_compute_library(const cl::CommandQueue& queue);
 std::unique_ptr<Library> clblast_library(const cl::CommandQueue& queue);
 /// The C++ standard library and OpenBLAS.
