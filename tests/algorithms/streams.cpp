@@ -78,7 +78,7 @@ TEST_CASE("a long scan of floats does not swallow its elements") {
   CHECK(y.read().back() == last);
 }
 
-TEST_CASE("a sum of signed integers wraps, through more than one launch") {
+TEST_CASE("a sum of signed integers wraps") {
   const auto queue = default_queue();
   const auto host = random_integers<std::int64_t>(4'200'001);
   const auto sum = std::accumulate(host.begin(), host.end(), std::uint64_t{0});
@@ -165,7 +165,7 @@ TEST_CASE("histogram replaces the counts") {
   const auto queue = default_queue();
   const Buffer<unsigned> counts(queue, 256);
   for (const LaunchOptions& form : forms) {
-    for (const std::size_t size : {0, 1, 15, 16, 1009, 524'288, 1'200'007}) {
+    for (const std::size_t size : {0, 1, 15, 16, 1009, 32'768, 32'769, 65'536, 65'537, 1'200'007}) {
       for (const auto& host :
            {random_integers<std::uint8_t>(size), std::vector<std::uint8_t>(size, 255)}) {
         CAPTURE(size);

@@ -16,8 +16,10 @@ inline void histogram(const algorithms::Runner& queue, const Buffer<std::uint8_t
   }
   check_apart("histogram", bytes, counts);
   const auto count = queue.launcher([&] { return count_bytes(tuning::histogram(queue.target())); });
-  counts.start_zeroing();
-  count(bytes, counts);
+  const std::size_t share = tuning::histogram_share(
+      queue.target(), bytes.size() / histogram_vector_bytes, queue.compute_units());
+  if (bytes.empty() || bytes.size() > share * histogram_vector_bytes) counts.start_zeroing();
+  count(bytes, counts, share);
 }
 
 }  // namespace phasecl

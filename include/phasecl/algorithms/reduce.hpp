@@ -37,14 +37,21 @@ T sum_on_host(std::vector<T> terms) {
   return terms[0];
 }
 
+/// A few sums that add up to that of `x`. The host adds them sooner than another kernel starts.
+template <NumberType T>
+Buffer<T> partial_sums(const Runner& run, const Buffer<T>& x, const T& zero) {
+  if (run.target() == Target::cpu) return tile_totals<T>(run, x, zero, {}, tuning::serial);
+  const Strided step = tuning::sum(run.compute_units());
+  if (x.size() <= tuning::few_terms) return tile_totals<T>(run, x, zero, {}, step);
+  const auto sums = run.scratch<T>(shape(step.groups(x.size())));
+  run.launcher([&] { return sum_strided<T>(step); })(x, sums, zero);
+  return sums;
+}
+
 template <ElementType T>
 T grand_total(const Runner& run, const Buffer<T>& x, const T& identity, const Operator<T>& op) {
   if constexpr (NumberType<T>) {
-    if (op.is_sum()) {
-      const Buffer<T> totals = tile_totals(run, x, identity, op, tuning::sum(run.target()));
-      return totals.size() <= tuning::most_host_terms ? sum_on_host(totals.read())
-                                                      : grand_total(run, totals, identity, op);
-    }
+    if (op.is_sum()) return sum_on_host(partial_sums(run, x, identity).read());
   }
   if (!run.groups_may_wait()) {
     const Buffer<T> totals =

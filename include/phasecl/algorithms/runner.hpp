@@ -52,7 +52,7 @@ class Runner {
 
   const cl::CommandQueue& queue() const { return workspace_->queue.get(); }
   Target target() const { return *workspace_->options.form; }
-  std::size_t compute_units() const { return workspace_->compute_units; }
+  int compute_units() const { return workspace_->compute_units; }
   bool has_wide_vectors() const { return workspace_->float_lanes >= 16; }
 
   /// Whether a group may wait for one with a lower id. NVIDIA's GPUs start groups in that order and

@@ -25,6 +25,15 @@ struct Tiling {
   }
 };
 
+/// Tiles that a limited number of groups take in turn.
+struct Strided : Tiling {
+  int most_groups;
+
+  constexpr std::size_t groups(std::size_t elements) const {
+    return std::min<std::size_t>(count(elements), most_groups);
+  }
+};
+
 /// A group's share of a matrix.
 struct Block {
   int rows;
@@ -39,8 +48,8 @@ struct RelayShares {
 };
 
 struct HistogramTuning {
-  Tiling vectors;  // of 16 bytes
-  int copies;      // of the bins
+  int items;
+  int copies;  // of the bins
 };
 
 struct TransposeTuning {
@@ -105,11 +114,9 @@ constexpr Tiling stream(Target target, std::size_t element_bytes, std::size_t el
   return odd_runs(128, target == Target::nvidia ? 32 << 10 : 12 << 10, element_bytes);
 }
 
-constexpr Tiling sum(Target target) {
-  return target == Target::cpu ? serial : Tiling{target == Target::nvidia ? 512 : 128, 16};
-}
-/// The host reads and adds this many totals sooner than a device starts another kernel.
-inline constexpr std::size_t most_host_terms = 2048;
+/// Up to here, a GPU adds one tile a group, which its compiler takes less time over than a loop.
+inline constexpr std::size_t few_terms = 1 << 22;
+constexpr Strided sum(int compute_units) { return {{256, 8}, 8 * compute_units}; }
 
 /// Larger groups make fewer batches, which wait for each other in a chain.
 constexpr Tiling one_pass_reduce(std::size_t element_bytes) {
@@ -121,20 +128,21 @@ constexpr Tiling sort(Target target, std::size_t element_bytes, std::size_t elem
   if (target == Target::cpu) return serial;
   const std::size_t tile_bytes = target != Target::nvidia   ? 16 << 10
                                  : elements <= few_elements ? 8 << 10
-                                                            : 32 << 10;
+                                                            : 36 << 10;
   return {256, std::max(static_cast<int>(tile_bytes / element_bytes / 256), 1)};
 }
 
-/// The count of all passes' digits: what a group reads at once, and how many fill the device.
-inline constexpr Tiling digit_count_step{256, 8};
-constexpr int digit_count_groups(std::size_t compute_units) {
-  return 8 * static_cast<int>(compute_units);
-}
+constexpr Strided count_all_digits(int compute_units) { return {{256, 8}, 8 * compute_units}; }
 
 constexpr HistogramTuning histogram(Target target) {
-  if (target == Target::cpu) return {{1, 1 << 14}, 8};
-  if (target == Target::nvidia) return {{512, 64}, 32};
-  return {{256, 32}, 16};
+  if (target == Target::cpu) return {1, 8};
+  return target == Target::nvidia ? HistogramTuning{1024, 32} : HistogramTuning{256, 16};
+}
+
+/// Vectors for each group: enough to pay for its bins, and few enough to keep the device busy.
+constexpr std::size_t histogram_share(Target target, std::size_t vectors, int compute_units) {
+  const std::size_t least = target == Target::cpu ? 4096 : 2048;
+  return std::clamp<std::size_t>(vectors / compute_units / 2, least, 1 << 14);
 }
 
 constexpr Tiling copy(Target target) {

@@ -49,12 +49,13 @@ struct Workspace {
   Workspace(const cl::CommandQueue& queue, const LaunchOptions& options)
       : queue(queue),
         options{options.target(queue), options.wide},
-        compute_units(this->queue.device().getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
+        compute_units(
+            static_cast<int>(this->queue.device().getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>())),
         float_lanes(this->queue.device().getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>()) {}
 
   const launch::Queue queue;
   const LaunchOptions options;
-  const std::size_t compute_units;
+  const int compute_units;
   const std::size_t float_lanes;
 
   std::mutex mutex;
