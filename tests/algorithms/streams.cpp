@@ -49,6 +49,24 @@ TEST_CASE("reduce and scan keep the order of structs under an operator that does
   }
 }
 
+TEST_CASE("reduce and scan keep the order of numbers under an operator that does not commute") {
+  const auto queue = default_queue();
+  const auto last_odd = [](auto a, auto b) { return select((b & 1) != 0, b, a); };
+  const auto on_host = [](std::int16_t a, std::int16_t b) { return (b & 1) != 0 ? b : a; };
+  for (const std::size_t size : {15, 16, 1009, 400'009}) {
+    CAPTURE(size);
+    auto host = random_integers<std::int16_t>(size);
+    for (std::int16_t& v : host) v = on_host(0, v);  // so that 0 is an identity
+    std::vector<std::int16_t> expected(size);
+    std::exclusive_scan(host.begin(), host.end(), expected.begin(), std::int16_t{0}, on_host);
+    const Buffer<std::int16_t> x(queue, host);
+
+    CHECK(reduce(queue, x, 0, last_odd) == on_host(expected.back(), host.back()));
+    exclusive_scan(queue, x, x, 0, last_odd);
+    CHECK(x.read() == expected);
+  }
+}
+
 TEST_CASE("sums of reals are close and repeat exactly") {
   const auto queue = default_queue();
   const auto host = random_reals<double>(3'000'017);

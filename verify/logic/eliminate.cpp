@@ -219,7 +219,7 @@ bool is_shown(Term goal, const Slacks& slacks, int steps_left) try {
 
 }  // namespace
 
-bool contradicts_by_elimination(const Terms& conditions, const Terms& suspects, int steps) {
+bool contradicts_by_elimination(const Terms& conditions, const Terms& suspects, int steps) try {
   return std::any_of(suspects.begin(), suspects.end(), [&](Term suspect) {
     Slacks slacks;
     for (const Term condition : conditions) {
@@ -233,6 +233,8 @@ bool contradicts_by_elimination(const Terms& conditions, const Terms& suspects, 
                          [&](Term choice) { return is_shown(choice, slacks, steps); });
     });
   });
+} catch (const TooLarge&) {
+  return false;  // our own products grew too large, not the kernel's
 }
 
 }  // namespace phasecl::logic

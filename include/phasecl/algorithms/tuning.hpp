@@ -79,6 +79,9 @@ inline constexpr Tiling serial{1, 1 << 17};
 inline constexpr int vector_bytes = 64;
 /// Runs of memory that a CPU reads side by side, which keeps more loads in flight.
 inline constexpr int serial_streams = 4;
+
+/// Structs that a CPU combines among themselves, which need not wait for its running total.
+inline constexpr int serial_run = 4;
 /// Copies of the sort's counters, a power of two, so that equal digits do not wait for each other.
 inline constexpr int serial_digit_copies = 4;
 /// Elements that a CPU filters before it writes out those that it keeps.
@@ -150,7 +153,7 @@ constexpr Tiling copy(Target target) {
 }
 
 constexpr TransposeTuning transpose(Target target, std::size_t element_bytes) {
-  if (target == Target::cpu) return {{256, 256}, 1};
+  if (target == Target::cpu) return {{128, 256}, 1};
   const int side = element_bytes <= 4 ? 64 : element_bytes <= 16 ? 32 : 16;
   return {{side, side}, 256};
 }

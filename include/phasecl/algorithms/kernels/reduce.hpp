@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include <phasecl/algorithms/kernels/look_back.hpp>
@@ -8,49 +9,47 @@
 
 namespace phasecl::algorithms {
 
-/// A tile, combined by one item. It reads several streams side by side, in `Wide` steps: those are
-/// `T`s, or vectors of them where the order does not matter.
-template <ElementType Wide, ElementType T, ir::Mode M>
-Value<T> reduce_serially(const Tile& tile, const ArrayHandle<T, 1, ir::Storage::global, M>& x,
-                         const Value<T>& identity, const Operator<T>& op,
-                         const Operator<Wide>& wide_op) {
-  constexpr int streams = tuning::serial_streams;
-  constexpr int width = std::same_as<Wide, T> ? 1 : detail::width<Wide>;
+/// Combines in a tree, whose branches need not wait for each other.
+template <ElementType T>
+Value<T> reduce_run(std::span<const Value<T>> run, const Operator<T>& op) {
+  if (run.size() == 1) return run[0];
+  const auto left = let("left", reduce_run(run.first(run.size() / 2), op));
+  return op(left, reduce_run(run.subspan(run.size() / 2), op));
+}
+
+/// Adds several streams of vectors side by side, and gives the position of the rest of the tile.
+template <NumberType T, ir::Mode M>
+Value<Index> add_whole_vectors(const Tile& tile, const ArrayHandle<T, 1, ir::Storage::global, M>& x,
+                               Var<T>& total) {
+  constexpr int streams = tuning::serial_streams, width = lanes_of<T>;
+  using Wide = Vec<T, width>;
   const auto steps = let("steps", (tile.end - tile.begin) / (streams * width));
   std::vector<Var<Wide>> partial;
   partial.reserve(streams);
-  for (int s = 0; s < streams; ++s) partial.emplace_back(var<Wide>("partial", identity).term());
+  for (int s = 0; s < streams; ++s) partial.emplace_back(var<Wide>("partial", total).term());
   loop(range(steps), [&](auto k) {
-    for (int s = 0; s < streams; ++s) {
-      const auto at = tile.begin + (s * steps + k) * width;
-      if constexpr (width == 1) {
-        partial[s] = wide_op(partial[s], x[at]);
-      } else {
-        partial[s] = wide_op(partial[s], load<width>(x, at));
-      }
-    }
+    for (int s = 0; s < streams; ++s)
+      partial[s] += load<width>(x, tile.begin + (s * steps + k) * width);
   });
-  for (int s = 1; s < streams; ++s) partial[0] = wide_op(partial[0], partial[s]);
-
-  auto total = var<T>("total", identity);
-  if constexpr (width == 1) {
-    total = partial[0];
-  } else {
-    for (int lane = 0; lane < width; ++lane) total = op(total, partial[0].lane(lane));
-  }
-  loop(range(tile.begin + steps * (streams * width), tile.end),
-       [&](auto at) { total = op(total, x[at]); });
-  return total;
+  for (int s = 1; s < streams; ++s) partial[0] += partial[s];
+  for (int lane = 0; lane < width; ++lane) total = Operator<T>()(total, partial[0].lane(lane));
+  return tile.begin + steps * (streams * width);
 }
 
+/// A tile, combined by one item.
 template <ElementType T, ir::Mode M>
 Value<T> reduce_serially(const Tile& tile, const ArrayHandle<T, 1, ir::Storage::global, M>& x,
                          const Value<T>& identity, const Operator<T>& op) {
-  if constexpr (NumberType<T>) {
-    using Wide = Vec<T, lanes_of<T>>;
-    if (op.is_sum()) return reduce_serially(tile, x, identity, op, Operator<Wide>());
-  }
-  return reduce_serially(tile, x, identity, op, op);
+  auto total = var<T>("total", identity);
+  const auto in_bulk = [&]() -> Value<Index> {
+    if constexpr (NumberType<T>) {
+      if (op.is_sum()) return add_whole_vectors(tile, x, total);
+    }
+    return for_whole_runs<T>(
+        tile, [&](auto at) { total = op(total, reduce_run<T>(read_run(x, at), op)); });
+  };
+  loop(range(in_bulk(), tile.end), [&](auto at) { total = op(total, x[at]); });
+  return total;
 }
 
 template <ElementType T>

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <vector>
 
 #include <phasecl/algorithms/kernels/look_back.hpp>
 #include <phasecl/algorithms/kernels/reduce.hpp>
@@ -43,7 +44,7 @@ struct TileScan {
   Value<T> serially(const Tile& tile, const Value<T>& earlier) const {
     const auto carry = let("carry", earlier);
     auto running = var<T>("running", identity);
-    loop(range(sum_whole_vectors(tile, carry, running), tile.end),
+    loop(range(scan_runs(tile, carry, running), tile.end),
          [&](auto at) { y[at] = op(carry, advance(running, x[at])); });
     return running;
   }
@@ -71,25 +72,39 @@ struct TileScan {
         [&](int k) { return k < distance ? identity : v.lane(k - distance); });
   }
 
-  /// Scans what can be scanned a vector at a time, and gives the position of the rest.
-  Value<Index> sum_whole_vectors(const Tile& tile, const Value<T>& carry, Var<T>& running) const {
-    if constexpr (NumberType<T>) {
-      if (!op.is_sum()) return tile.begin;
-      constexpr int width = lanes_of<T>;
-      using Wide = Vec<T, width>;
+  /// These two scan all whole runs, and give the position of the rest.
+  Value<Index> sum_runs(const Tile& tile, const Value<T>& carry,
+                        Var<T>& running) const requires NumberType<T> {
+    constexpr int width = run_length<T>;
+    using Wide = Vec<T, width>;
+    auto so_far = var<Wide>("so_far", running);
+    const auto rest = for_whole_runs<T>(tile, [&](auto at) {
+      auto sums = var<Wide>("sums", load<width>(x, at));
+      for (int distance = 1; distance < width; distance *= 2) sums += shifted<Wide>(sums, distance);
+      store(y, at, so_far + shifted<Wide>(sums, kind == ScanKind::inclusive ? 0 : 1) + carry);
+      so_far += sums.lane(width - 1);
+    });
+    running = so_far.lane(0);
+    return rest;
+  }
 
-      auto so_far = var<Wide>("so_far", running);
-      loop(range(tile.begin, tile.end - (width - 1), width), [&](auto at) {
-        auto sums = var<Wide>("sums", load<width>(x, at));
-        for (int distance = 1; distance < width; distance *= 2)
-          sums += shifted<Wide>(sums, distance);
-        store(y, at, so_far + shifted<Wide>(sums, kind == ScanKind::inclusive ? 0 : 1) + carry);
-        so_far += sums.lane(width - 1);
-      });
-      running = so_far.lane(0);
-      return tile.end / width * width;
+  Value<Index> scan_runs(const Tile& tile, const Value<T>& carry, Var<T>& running) const {
+    if constexpr (NumberType<T>) {
+      if (op.is_sum()) return sum_runs(tile, carry, running);
     }
-    return tile.begin;
+    return for_whole_runs<T>(tile, [&](auto at) {
+      auto own = var<T>("own", op(carry, running));
+      const std::vector<Value<T>> run = read_run(x, at);
+      std::vector<Value<T>> results;
+      results.reserve(run.size());
+      for (const Value<T>& element : run) results.push_back(let("result", advance(own, element)));
+      if constexpr (NumberType<T>) {
+        store(y, at, vector_of<T, run_length<T>>([&](int k) { return results[k]; }));
+      } else {
+        for (int k = 0; k < run_length<T>; ++k) y[at + k] = results[k];
+      }
+      running = op(running, reduce_run<T>(run, op));
+    });
   }
 };
 

@@ -86,6 +86,34 @@ void scatter(Ref<T, M>&& place, const ValueLike<T>& value) {
 template <ElementType T>
 inline constexpr int lanes_of = std::clamp<int>(tuning::vector_bytes / sizeof(T), 1, 16);
 
+/// The elements that a CPU takes at once.
+template <ElementType T>
+inline constexpr int run_length = NumberType<T> ? lanes_of<T> : tuning::serial_run;
+
+/// Reads them. Numbers come as one vector, which a compiler cannot turn into slow gathers.
+template <ElementType T, ir::Mode M>
+std::vector<Value<T>> read_run(const ArrayHandle<T, 1, ir::Storage::global, M>& x,
+                               const Value<Index>& first) {
+  std::vector<Value<T>> run;
+  run.reserve(run_length<T>);
+  if constexpr (NumberType<T>) {
+    const auto lanes = let("lanes", load<run_length<T>>(x, first));
+    for (int k = 0; k < run_length<T>; ++k) run.push_back(lanes.lane(k));
+  } else {
+    for (int k = 0; k < run_length<T>; ++k) run.push_back(let("element", x[first + k]));
+  }
+  return run;
+}
+
+/// Calls `visit(position)` for each whole run, and gives the position of the rest. The tile must
+/// start at a multiple of the runs' length.
+template <ElementType T>
+Value<Index> for_whole_runs(const Tile& tile,
+                            const std::function<void(const Value<Index>&)>& visit) {
+  loop(range(tile.begin, tile.end - (run_length<T> - 1), run_length<T>), visit);
+  return tile.end / run_length<T> * run_length<T>;
+}
+
 /// The vector of `lane(0)`, `lane(1)`, ...
 template <NumberType T, int N>
 Value<Vec<T, N>> vector_of(const std::function<Value<T>(int)>& lane) {

@@ -28,8 +28,8 @@ struct BlockTranspose {
   In<T, 2> a;
   Out<T, 2> at;
   Block size;
-  Value<Index> top;
-  Value<Index> left;
+  Value<Index> top = let("top", g.id(0) * size.rows);
+  Value<Index> left = let("left", g.id(1) * size.columns);
 
   /// Through local memory, so that adjacent items both read and write adjacent elements.
   void together() const {
@@ -65,9 +65,8 @@ struct BlockTranspose {
 
   void for_each_square(const auto& visit) const {
     g.once([&] {
-      loop(range(top, min(top + size.rows, a.extent(0)), side), [&](auto y) {
-        loop(range(left, min(left + size.columns, a.extent(1)), side),
-             [&](auto x) { visit(y, x); });
+      loop(range(left, min(left + size.columns, a.extent(1)), side), [&](auto x) {
+        loop(range(top, min(top + size.rows, a.extent(0)), side), [&](auto y) { visit(y, x); });
       });
     });
   }
@@ -100,23 +99,16 @@ struct BlockTranspose {
   }
 };
 
-/// On a GPU, groups with adjacent ids write adjacent memory. On a CPU they read it, as it fetches
-/// ahead along rows.
+/// Groups with adjacent ids write adjacent memory, which matters more than what they read.
 template <ElementType T>
 auto transpose_blocks(TransposeTuning tuning) {
   const auto body = [&](Group& g, const In<T, 2>& a, const Out<T, 2>& at) {
     const auto [rows, columns] = tuning.block;
-    const bool is_serial = tuning.items == 1;
-    const auto down = ceil_div(a.extent(0), rows), across = ceil_div(a.extent(1), columns);
-    g.launch(is_serial ? groups(across, down) : groups(down, across), items(tuning.items));
+    g.launch(groups(ceil_div(a.extent(0), rows), ceil_div(a.extent(1), columns)),
+             items(tuning.items));
     g.require(at.extent(0) == a.extent(1) && at.extent(1) == a.extent(0));
-    const BlockTranspose<T> block{g,
-                                  a,
-                                  at,
-                                  tuning.block,
-                                  let("top", g.id(is_serial ? 1 : 0) * rows),
-                                  let("left", g.id(is_serial ? 0 : 1) * columns)};
-    is_serial ? block.serially() : block.together();
+    const BlockTranspose<T> block{g, a, at, tuning.block};
+    tuning.items == 1 ? block.serially() : block.together();
   };
   return kernel("transpose_blocks", in<T, 2>("a"), out<T, 2>("at"), body);
 }
