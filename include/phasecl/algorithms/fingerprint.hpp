@@ -18,17 +18,18 @@ std::string fingerprint(const AnyKernel& kernel);
 template <ElementType T>
 std::string fingerprint(const Operator<T>& op) {
   if (op.is_sum()) return "+";
-  return fingerprint(kernel("combine", inout<T>("x"), [&](Group& g, const InOut<T>& x) {
-    g.launch(groups(1), items(1));
-    g.phase([&](const Item&) { x[0] = op(x[0], x[1]); });
-  }));
+  return fingerprint(kernel("combine", value<T>("a"), value<T>("b"),
+                            [&](Group& g, const Value<T>& a, const Value<T>& b) {
+                              g.launch(groups(1), items(1));
+                              var<T>(op(a, b));
+                            }));
 }
 
 template <ElementType T>
 std::string fingerprint(const Predicate<T>& keep) {
-  return fingerprint(kernel("keep", inout<T>("x"), [&](Group& g, const InOut<T>& x) {
+  return fingerprint(kernel("keep", value<T>("a"), [&](Group& g, const Value<T>& a) {
     g.launch(groups(1), items(1));
-    g.phase([&](const Item&) { when(keep(x[0]), [&] { x[0] = x[1]; }); });
+    var<bool>(keep(a));
   }));
 }
 
