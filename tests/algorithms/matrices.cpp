@@ -75,6 +75,10 @@ TEST_CASE("gemm is as exact as plain sums on any shape") {
                                                                         {1, 301, 70},
                                                                         {201, 33, 1},
                                                                         {70, 37, 131},
+                                                                        {1, 4099, 8},
+                                                                        {33, 1000, 3},
+                                                                        {772, 260, 901},
+                                                                        {770, 257, 900},
                                                                         {772, 260, 900},
                                                                         {770, 257, 901}}) {
       const Factors<float> factors{m, k, n};
@@ -117,4 +121,10 @@ TEST_CASE("matrices that do not fit are refused and nothing is written") {
   CHECK_THROWS_AS(gemm(queue, wide, tall, result), LaunchError);
   CHECK_THROWS_AS(gemm(queue, wide, wide, result), LaunchError);
   CHECK(result.read() == ones);
+
+  const Buffer<float, 2> row(queue, shape(1, 5000)), column(queue, shape(5000, 1));
+  for (const LaunchOptions& form : forms) {
+    const Buffer<float, 2> inside(queue, row.memory(), shape(1, 1));
+    CHECK_THROWS_AS(gemm({queue, form}, row, column, inside), LaunchError);
+  }
 }

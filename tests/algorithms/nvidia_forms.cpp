@@ -79,7 +79,7 @@ TEST_CASE("the tensor cores' product keeps the low bits, and finds infinite and 
     for (int j = 0; j < k; ++j) c[at] += a[at / n * k + j] * b[j * n + at % n];
   }
   const auto check = [&](const corpus::Operand& result, std::uint64_t redo) {
-    check_nvidia_form(gemm_tensor({16, 32}, false),
+    check_nvidia_form(gemm_tensor({16, 32}, {}),
                       {input(a, {m, k}), input(b, {k, n}), result,
                        exactly(std::vector{redo}, {1, 1}), scalar(std::uint64_t{7})});
   };
@@ -105,7 +105,9 @@ TEST_CASE("NVIDIA's kernels are proved as they are tuned") {
            count_all_digits<double, std::int64_t>(tuning::count_all_digits(100)),
            move_looking_back<float, unsigned, unsigned>(tuning::sort(nvidia, 4, size_limit), false),
            move_looking_back<double, int, std::int64_t>(tuning::sort(nvidia, 12, size_limit), true),
-           gemm_tensor(tuning::tensor_gemm, true)}) {
+           gemm_tensor(tuning::tensor_gemm, {true, true}),
+           gemm_tensor(tuning::tensor_gemm, {true, false}),
+           gemm_tensor(tuning::tensor_gemm, {false, true})}) {
     const Report report = verify(tuned, nvidia);
     CHECK_MESSAGE(report.verdict == Verdict::proved, report.text());
   }

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -65,4 +66,24 @@ TEST_CASE("sort_by_key is stable, with signed 64-bit keys and 64-bit offsets") {
   check([&](const auto& keys, const auto& values) {
     algorithms::radix_sort<std::int64_t>({queue, forms.back()}, keys, values);
   });
+}
+
+TEST_CASE("long sorts of doubles carry structs along") {
+  const auto queue = default_queue();
+  const auto host_keys = random_reals<double>(1'100'003);
+  std::vector<Affine> host_values;
+  host_values.reserve(host_keys.size());
+  for (const double key : host_keys) host_values.push_back({7, std::bit_cast<std::uint64_t>(key)});
+  const Buffer<double> keys(queue, host_keys), alone(queue, host_keys);
+  const Buffer<Affine> values(queue, host_values);
+  sort_by_key(queue, keys, values);
+  sort(queue, alone);
+
+  auto sorted = host_keys;
+  std::ranges::sort(sorted);
+  std::ranges::sort(host_values, {},
+                    [](const Affine& v) { return std::bit_cast<double>(v.shift); });
+  CHECK(keys.read() == sorted);
+  CHECK(alone.read() == sorted);
+  CHECK(values.read() == host_values);
 }

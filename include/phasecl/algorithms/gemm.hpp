@@ -13,13 +13,30 @@ namespace phasecl {
 namespace algorithms {
 
 template <std::floating_point T>
+void gemm_in_slices(const Runner& run, const Buffer<T, 2>& a, const Buffer<T, 2>& b,
+                    const Buffer<T, 2>& c, WholeQuads whole_quads, std::size_t slices) {
+  constexpr GemmTuning small = tuning::small_gemm;
+  const auto multiply =
+      run.launcher([&] { return gemm_slices<T>(small, whole_quads); }, whole_quads.name());
+  const auto add = run.launcher([&] { return add_rows<T>(small.shares()); });
+  check_apart("gemm", a, c);
+  check_apart("gemm", b, c);
+  const auto stack = run.scratch<T>(shape(slices * c.extent(0), c.extent(1)));
+  multiply(a, b, stack, slices, (a.extent(1) - 1) / (slices * small.depth) + 1);
+  add(view_as<T>(stack, shape(slices, c.size())), view_as<T>(c, shape(c.size())));
+}
+
+template <std::floating_point T>
 void gemm_on_gpu(const Runner& run, const Buffer<T, 2>& a, const Buffer<T, 2>& b,
                  const Buffer<T, 2>& c) {
-  const bool whole_quads = a.extent(1) % 4 == 0 && b.extent(1) % 4 == 0;
-  const std::string variant = whole_quads ? "quads" : "ragged";
+  const WholeQuads whole_quads{a.extent(1) % 4 == 0, b.extent(1) % 4 == 0};
+  const std::string variant = whole_quads.name();
   constexpr GemmTuning large = tuning::large_gemm(sizeof(T));
   const bool is_large =
       tuning::suits_large_gemm(large, c.extent(0), c.extent(1), run.compute_units());
+  const std::size_t slices =
+      tuning::gemm_slices(a.extent(0), a.extent(1), b.extent(1), run.compute_units());
+  if (!is_large && slices > 1) return gemm_in_slices(run, a, b, c, whole_quads, slices);
   const auto plain = run.launcher(
       [&] { return gemm_blocks<T>(is_large ? large : tuning::small_gemm, whole_quads); },
       variant + (is_large ? ", large" : ""));

@@ -168,6 +168,17 @@ constexpr bool suits_large_gemm(GemmTuning large, std::size_t rows, std::size_t 
   return (rows / large.group.rows) * (columns / large.group.columns) * 4 >= compute_units;
 }
 inline constexpr GemmTuning small_gemm{{32, 32}, {1, 4}, 32};
+inline constexpr int most_gemm_slices = 64;
+/// Into how many slices to cut long sums, so that a small result keeps the device busy. Their
+/// results take at most a tenth of the factors' memory.
+constexpr std::size_t gemm_slices(std::size_t rows, std::size_t depth, std::size_t columns,
+                                  std::size_t compute_units) {
+  const auto [block, share, step] = small_gemm;
+  if (depth < 12 * std::size_t(step)) return 1;  // too short to pay for a second launch
+  const std::size_t blocks = (rows / block.rows + 1) * (columns / block.columns + 1);
+  return std::min<std::size_t>({4 * compute_units / blocks, depth / step / 2, most_gemm_slices,
+                                (depth / rows + depth / columns) / 10});
+}
 inline constexpr Block tensor_gemm{128, 128};
 /// Below this depth, plain floats are more exact than the tensor cores' split products.
 inline constexpr std::size_t tensor_gemm_least_depth = 256;

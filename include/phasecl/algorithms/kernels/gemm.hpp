@@ -11,9 +11,8 @@ namespace phasecl::algorithms {
 template <std::floating_point T>
 class Prefetch {
  public:
-  Prefetch(const Group& g, const Product<T>& product, const In<T, 2>& matrix, Block block)
-      : product_(product),
-        matrix_(matrix),
+  Prefetch(const Group& g, const Factor<T>& matrix, Block block)
+      : matrix_(matrix),
         quads_across_(block.columns / 4),
         rows_at_once_(g.size() / quads_across_),
         count_(block.rows / rows_at_once_),
@@ -21,7 +20,7 @@ class Prefetch {
 
   void fetch(const Item& i, const Value<Index>& top, const Value<Index>& left) const {
     loop(range(count_), [&](auto k) {
-      held_[k] = product_.load_quad(matrix_, top + row(i, k), left + i % quads_across_ * 4);
+      held_[k] = matrix_.load_quad(top + row(i, k), left + i % quads_across_ * 4);
     });
   }
 
@@ -37,8 +36,7 @@ class Prefetch {
     return k * rows_at_once_ + i / quads_across_;
   }
 
-  const Product<T>& product_;
-  In<T, 2> matrix_;
+  Factor<T> matrix_;
   int quads_across_;
   int rows_at_once_;
   int count_;
@@ -48,7 +46,8 @@ class Prefetch {
 /// One group's block, by fused multiply-adds. An item's quads of a row lie apart, so that adjacent
 /// items read adjacent quads.
 template <std::floating_point T>
-void multiply_block(const Group& g, const Product<T>& p, const GemmTuning& tuning) {
+void multiply_block(const Group& g, const Product<T>& p, const GemmTuning& tuning,
+                    const Value<Index>& first_step, const Value<Index>& end_step) {
   const int rows = tuning.share.rows, quads = tuning.share.columns / 4;
   const int across = tuning.shares_across();
   const auto a_tile = g.local<T>("a_tile", 2, tuning.depth, tuning.group.rows + 4);
@@ -61,15 +60,15 @@ void multiply_block(const Group& g, const Product<T>& p, const GemmTuning& tunin
     });
   };
 
-  const Prefetch<T> from_a(g, p, p.a, {tuning.group.rows, tuning.depth});
-  const Prefetch<T> from_b(g, p, p.b, {tuning.depth, tuning.group.columns});
+  const Prefetch<T> from_a(g, p.a, {tuning.group.rows, tuning.depth});
+  const Prefetch<T> from_b(g, p.b, {tuning.depth, tuning.group.columns});
   const auto fetch = [&](const Item& i, const Value<Index>& step) {
     from_a.fetch(i, p.top, step * tuning.depth);
     from_b.fetch(i, step * tuning.depth, p.left);
   };
 
-  g.phase([&](Item i) { fetch(i, 0); });
-  loop(range(ceil_div(p.a.extent(1), tuning.depth)), [&](auto step) {
+  g.phase([&](Item i) { fetch(i, first_step); });
+  loop(range(first_step, end_step), [&](auto step) {
     const auto side = let("side", step % 2);  // which leaves one barrier a step
     g.phase([&](Item i) {
       from_a.deliver(i, [&](auto row, auto number, auto quad) {
@@ -94,13 +93,44 @@ void multiply_block(const Group& g, const Product<T>& p, const GemmTuning& tunin
 
 /// `c = a b`, if `redo` is empty or holds `mark`.
 template <std::floating_point T>
-auto gemm_blocks(GemmTuning tuning, bool whole_quads) {
+auto gemm_blocks(GemmTuning tuning, WholeQuads whole_quads) {
   const auto body = [&](Group& g, auto a, auto b, auto c, auto redo, auto mark) {
     const auto p = launch_product(g, a, b, c, tuning.group, tuning.shares(), whole_quads);
-    when(redo.at_or(0, 0, mark) == mark, [&] { multiply_block(g, p, tuning); });
+    when(redo.at_or(0, 0, mark) == mark,
+         [&] { multiply_block(g, p, tuning, 0, ceil_div(a.extent(1), tuning.depth)); });
   };
   return kernel("gemm_blocks", in<T, 2>("a"), in<T, 2>("b"), out<T, 2>("c"),
                 in<std::uint64_t, 2>("redo"), value<std::uint64_t>("mark"), body);
+}
+
+/// The products of slices of `a`'s columns and `b`'s rows, each of `steps`, one below the other.
+template <std::floating_point T>
+auto gemm_slices(GemmTuning tuning, WholeQuads whole_quads) {
+  const auto body = [&](Group& g, auto a, auto b, auto stack, auto slices, auto steps) {
+    const auto p =
+        launch_product<T>(g, a, b, stack, tuning.group, tuning.shares(), whole_quads, slices);
+    g.require(slices <= tuning::most_gemm_slices);
+    const auto first = let("first", p.slice * steps);
+    multiply_block(g, p, tuning, first, first + steps);
+  };
+  return kernel("gemm_slices", in<T, 2>("a"), in<T, 2>("b"), out<T, 2>("stack"),
+                value<Index>("slices"), value<Index>("steps"), body);
+}
+
+/// `sums` becomes the sum of the rows.
+template <std::floating_point T>
+auto add_rows(int group_size) {
+  return kernel("add_rows", in<T, 2>("rows"), out<T>("sums"), [&](Group& g, auto rows, auto sums) {
+    g.launch(groups(ceil_div(sums.size(), group_size)), items(group_size));
+    g.require(rows.extent(1) == sums.size());
+    g.phase([&](Item i) {
+      when(i.global() < sums.size(), [&] {
+        auto sum = var<T>("sum", 0);
+        loop(range(rows.extent(0)), [&](auto row) { sum += rows(row, i.global()); });
+        sums[i.global()] = sum;
+      });
+    });
+  });
 }
 
 }  // namespace phasecl::algorithms

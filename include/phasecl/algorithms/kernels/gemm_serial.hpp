@@ -79,7 +79,7 @@ auto gemm_serial(GemmTuning tuning) {
   return kernel(
       "gemm_serial", in<T, 2>("a"), in<T, 2>("b"), out<T, 2>("c"),
       [&](Group& g, auto a, auto b, auto c) {
-        SerialBlock<T>(g, launch_product(g, a, b, c, tuning.group, 1, false), tuning).record();
+        SerialBlock<T>(g, launch_product(g, a, b, c, tuning.group, 1, {}), tuning).record();
       });
 }
 

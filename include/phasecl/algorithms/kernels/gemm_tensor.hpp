@@ -34,7 +34,7 @@ class TensorBlock {
     const auto is_sound = g_.per_item<bool>("is_sound", true);
     g_.phase([&](Item i) {
       is_sound = store_sums(i);
-      for (const In<float, 2>& factor : {p_.a, p_.b}) {
+      for (const Factor<float>& factor : {p_.a, p_.b}) {
         const auto has_tiny = finds_tiny(i, factor);
         is_sound = is_sound && !has_tiny;
       }
@@ -58,10 +58,10 @@ class TensorBlock {
     g_.phase([&](Item i) {
       const auto term = let("term", first_term(i, step));
       for (int k = 0; k < 2 * own_tiles(); ++k) {
-        next_a_[k] = p_.nearest_quad(p_.a, p_.top + row(i, own_tile(i, k / 2)) + k % 2 * 8, term);
+        next_a_[k] = p_.a.nearest_quad(p_.top + row(i, own_tile(i, k / 2)) + k % 2 * 8, term);
       }
       for (int k = 0; k < 4; ++k) {
-        next_b_[k] = p_.nearest_quad(p_.b, term + k, p_.left + first_column(i) + lane(i) / 4 * 4);
+        next_b_[k] = p_.b.nearest_quad(term + k, p_.left + first_column(i) + lane(i) / 4 * 4);
       }
     });
   }
@@ -132,7 +132,7 @@ class TensorBlock {
   }
 
   /// The launch's items share out the search, which is cheaper than a test at every use.
-  Value<bool> finds_tiny(const Item& i, const In<float, 2>& matrix) const {
+  Value<bool> finds_tiny(const Item& i, const Factor<float>& matrix) const {
     constexpr int rows = 8, columns = 4 * subgroup_size;
     const int band = rows * g_.size() / subgroup_size;
     auto least = var<std::uint32_t>("least", ~std::uint32_t{0});
@@ -142,7 +142,7 @@ class TensorBlock {
                       g_.count(0) * band),
                 [&](auto y) {
                   loop(range(rows), [&](auto down) {
-                    const auto quad = let("quad", p_.nearest_quad(matrix, y + down, x));
+                    const auto quad = let("quad", matrix.nearest_quad(y + down, x));
                     for (int k = 0; k < 4; ++k) least = min(least, magnitude(quad.lane(k)));
                   });
                 });
@@ -175,7 +175,7 @@ class TensorBlock {
 };
 
 /// `c = a b`, unless it sets `redo(0, 0)` to `mark`. A group has an item for each column.
-inline auto gemm_tensor(Block block, bool whole_quads) {
+inline auto gemm_tensor(Block block, WholeQuads whole_quads) {
   const auto body = [&](Group& g, auto a, auto b, auto c, auto redo, auto mark) {
     const auto p = launch_product(g, a, b, c, block, block.columns, whole_quads);
     g.require(a.extent(1) > 0 && redo.extent(0) == 1 && redo.extent(1) == 1);

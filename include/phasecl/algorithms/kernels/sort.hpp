@@ -49,14 +49,17 @@ class DigitMove {
   void together(const auto& places) const {
     g_.local_budget(tuning::most_local_bytes);
     const auto held = g_.per_item_array<K>("held", tile_.per_item, 0);
+    const auto held_values = g_.per_item_array<V>("held_values", values_ ? tile_.per_item : 1, V{});
     const auto next = g_.local<unsigned>("next", subgroups(), digit_values);
     const auto to_global = g_.local<Offset>("to_global", digit_values);
     const auto keys = g_.local<K>("sorted_keys", tile_.size());
     const auto values = g_.local<V>("sorted_values", values_ ? tile_.size() : 1);
 
     g_.phase([&](Item i) {
-      loop(range(tile_.per_item),
-           [&](auto k) { held[k] = from_.at_or(source(i, k), KeyOrder<K>::last()); });
+      loop(range(tile_.per_item), [&](auto k) {
+        held[k] = from_.at_or(source(i, k), KeyOrder<K>::last());
+        if (values_) held_values[k] = values_->from.at_or(source(i, k), V{});
+      });
       loop(range(0, digit_values, subgroup_size),
            [&](auto d) { next(i / subgroup_size, d + i % subgroup_size) = 0; });
       // The prover cannot know that the ranks will reach every cell.
@@ -72,10 +75,10 @@ class DigitMove {
     const auto first_rank = turn_counts_into_ranks(next, places);
     loop(range(tile_.per_item), [&](auto k) {
       const auto rank = take_ranks(next, [&] { return KeyOrder<K>::digit_again(held[k], shift_); });
-      g_.phase([&](Item i) {
+      g_.phase([&](const Item&) {
         const auto at = let("at", min(rank, tile_.size() - 1));
         scatter(keys[at], held[k]);
-        if (values_) scatter(values[at], values_->from.at_or(source(i, k), V{}));
+        if (values_) scatter(values[at], held_values[k]);
       });
     });
     g_.phase([&](Item digit) { to_global[digit] = places.first(digit) - first_rank; });
