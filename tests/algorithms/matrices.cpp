@@ -86,8 +86,11 @@ TEST_CASE("gemm is as exact as plain sums on any shape") {
       CHECK(factors.is_close(factors.on_device(form)));
     }
   }
-  const Factors<double> doubles{199, 131, 67};
-  CHECK(doubles.is_close(doubles.on_device({})));
+  for (const LaunchOptions& form : forms) {
+    for (const Factors<double>& doubles :
+         {Factors<double>{199, 131, 67}, {5, 1000, 40}, {650, 20, 644}})
+      CHECK(doubles.is_close(doubles.on_device(form)));
+  }
 }
 
 TEST_CASE("gemm keeps infinities and NaN right") {

@@ -14,37 +14,36 @@ namespace algorithms {
 
 template <std::floating_point T>
 void gemm_in_slices(const Runner& run, const Buffer<T, 2>& a, const Buffer<T, 2>& b,
-                    const Buffer<T, 2>& c, WholeQuads whole_quads, std::size_t slices) {
-  constexpr GemmTuning small = tuning::small_gemm;
-  const auto multiply =
-      run.launcher([&] { return gemm_slices<T>(small, whole_quads); }, whole_quads.name());
-  const auto add = run.launcher([&] { return add_rows<T>(small.shares()); });
+                    const Buffer<T, 2>& c, GemmTuning blocks, WholeQuads whole_quads,
+                    std::size_t slices) {
   check_apart("gemm", a, c);
   check_apart("gemm", b, c);
+  const auto multiply = run.launcher([&] { return gemm_slices<T>(blocks, whole_quads); },
+                                     blocks.name() + whole_quads.name());
+  const auto add = run.launcher([] { return add_rows<T>(tuning::add_rows_items); });
   const auto stack = run.scratch<T>(shape(slices * c.extent(0), c.extent(1)));
-  multiply(a, b, stack, slices, (a.extent(1) - 1) / (slices * small.depth) + 1);
+  multiply(a, b, stack, slices, (a.extent(1) - 1) / (slices * blocks.depth) + 1);
   add(view_as<T>(stack, shape(slices, c.size())), view_as<T>(c, shape(c.size())));
 }
 
 template <std::floating_point T>
 void gemm_on_gpu(const Runner& run, const Buffer<T, 2>& a, const Buffer<T, 2>& b,
                  const Buffer<T, 2>& c) {
-  const WholeQuads whole_quads{a.extent(1) % 4 == 0, b.extent(1) % 4 == 0};
-  const std::string variant = whole_quads.name();
+  const std::size_t rows = c.extent(0), depth = a.extent(1), columns = c.extent(1);
+  const WholeQuads whole_quads{depth % 4 == 0, columns % 4 == 0};
   constexpr GemmTuning large = tuning::large_gemm(sizeof(T));
-  const bool is_large =
-      tuning::suits_large_gemm(large, c.extent(0), c.extent(1), run.compute_units());
+  const bool is_large = tuning::suits_large_gemm(large, rows, columns, run.compute_units());
+  const GemmTuning blocks = is_large ? large : tuning::small_gemm(rows, columns);
   const std::size_t slices =
-      tuning::gemm_slices(a.extent(0), a.extent(1), b.extent(1), run.compute_units());
-  if (!is_large && slices > 1) return gemm_in_slices(run, a, b, c, whole_quads, slices);
-  const auto plain = run.launcher(
-      [&] { return gemm_blocks<T>(is_large ? large : tuning::small_gemm, whole_quads); },
-      variant + (is_large ? ", large" : ""));
+      tuning::gemm_slices(blocks.group, rows, depth, columns, run.compute_units());
+  if (!is_large && slices > 1) return gemm_in_slices(run, a, b, c, blocks, whole_quads, slices);
+
+  const auto plain = run.launcher([&] { return gemm_blocks<T>(blocks, whole_quads); },
+                                  blocks.name() + whole_quads.name());
   if constexpr (std::same_as<T, float>) {
-    if (is_large && run.target() == Target::nvidia &&
-        a.extent(1) >= tuning::tensor_gemm_least_depth) {
-      const auto tensor =
-          run.launcher([&] { return gemm_tensor(tuning::tensor_gemm, whole_quads); }, variant);
+    if (is_large && run.target() == Target::nvidia && depth >= tuning::tensor_gemm_least_depth) {
+      const auto tensor = run.launcher(
+          [&] { return gemm_tensor(tuning::tensor_gemm, whole_quads); }, whole_quads.name());
       const Mail redo = run.mail(1, 1);
       const std::uint64_t mark = std::uint64_t{redo.stamp} << 32;
       tensor(a, b, c, redo.boxes, mark);

@@ -62,6 +62,9 @@ struct GemmTuning {
   Block share;  // of an item
   int depth;    // columns of a, and rows of b, in one step
 
+  std::string name() const {
+    return std::to_string(group.rows) + " x " + std::to_string(group.columns) + " ";
+  }
   constexpr int shares_across() const { return group.columns / share.columns; }
   constexpr int shares() const { return group.rows / share.rows * shares_across(); }
 };
@@ -160,23 +163,28 @@ constexpr TransposeTuning transpose(Target target, std::size_t element_bytes) {
 
 constexpr GemmTuning large_gemm(std::size_t element_bytes) {
   if (element_bytes == 4) return {{128, 128}, {8, 8}, 8};
-  return {{64, 64}, {4, 4}, 16};
+  return {{64, 64}, {8, 4}, 8};
 }
-/// Whether a result fills enough large blocks to keep a quarter of the device busy.
+/// Whether a result fills enough large blocks to keep the device busy.
 constexpr bool suits_large_gemm(GemmTuning large, std::size_t rows, std::size_t columns,
                                 std::size_t compute_units) {
-  return (rows / large.group.rows) * (columns / large.group.columns) * 4 >= compute_units;
+  const std::size_t blocks = (rows / large.group.rows) * (columns / large.group.columns);
+  return blocks * large.shares() >= 64 * compute_units;
 }
-inline constexpr GemmTuning small_gemm{{32, 32}, {1, 4}, 32};
+constexpr GemmTuning small_gemm(std::size_t rows, std::size_t columns) {
+  if (rows <= 8) return {{4, 32}, {1, 4}, 32};
+  if (columns <= 8) return {{32, 4}, {1, 4}, 32};
+  return {{32, 32}, {4, 4}, 16};
+}
 inline constexpr int most_gemm_slices = 64;
+inline constexpr int add_rows_items = 256;
 /// Into how many slices to cut long sums, so that a small result keeps the device busy. Their
 /// results take at most a tenth of the factors' memory.
-constexpr std::size_t gemm_slices(std::size_t rows, std::size_t depth, std::size_t columns,
-                                  std::size_t compute_units) {
-  const auto [block, share, step] = small_gemm;
-  if (depth < 12 * std::size_t(step)) return 1;  // too short to pay for a second launch
-  const std::size_t blocks = (rows / block.rows + 1) * (columns / block.columns + 1);
-  return std::min<std::size_t>({4 * compute_units / blocks, depth / step / 2, most_gemm_slices,
+constexpr std::size_t gemm_slices(Block block, std::size_t rows, std::size_t depth,
+                                  std::size_t columns, std::size_t compute_units) {
+  if (depth < 384) return 1;  // too short to pay for a second launch
+  const std::size_t blocks = ((rows - 1) / block.rows + 1) * ((columns - 1) / block.columns + 1);
+  return std::min<std::size_t>({8 * compute_units / blocks, depth / 64, most_gemm_slices,
                                 (depth / rows + depth / columns) / 10});
 }
 inline constexpr Block tensor_gemm{128, 128};

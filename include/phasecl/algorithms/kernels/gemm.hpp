@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include <phasecl/algorithms/kernels/matrix.hpp>
 
@@ -43,6 +44,38 @@ class Prefetch {
   PerItemArray<Quad<T>> held_;
 };
 
+/// Two tiles of quads in local memory. Doubles lie in two planes, as adjacent items reach all banks
+/// only if each reads 16 bytes.
+template <std::floating_point T>
+class QuadTiles {
+ public:
+  QuadTiles(const Group& g, Block block)
+      : pieces_(g.local<Piece>("b_tile", 2 * planes, block.rows, block.columns / 4)) {}
+
+  void put(const Value<Index>& side, const Value<Index>& row, const Value<Index>& number,
+           const Value<Quad<T>>& quad) const {
+    for (int plane = 0; plane < planes; ++plane) {
+      pieces_(side * planes + plane, row, number) =
+          vector_of<T, width>([&](int k) { return quad.lane(plane * width + k); });
+    }
+  }
+
+  Value<Quad<T>> at(const Value<Index>& side, const Value<Index>& row,
+                    const Value<Index>& number) const {
+    std::vector<Value<Piece>> pieces;
+    pieces.reserve(planes);
+    for (int plane = 0; plane < planes; ++plane)
+      pieces.push_back(let("piece", pieces_(side * planes + plane, row, number)));
+    return vector_of<T, 4>([&](int k) { return pieces[k / width].lane(k % width); });
+  }
+
+ private:
+  static constexpr int width = 16 / sizeof(T), planes = 4 / width;
+  using Piece = Vec<T, width>;
+
+  Local<Piece, 3> pieces_;
+};
+
 /// One group's block, by fused multiply-adds. An item's quads of a row lie apart, so that adjacent
 /// items read adjacent quads.
 template <std::floating_point T>
@@ -51,7 +84,7 @@ void multiply_block(const Group& g, const Product<T>& p, const GemmTuning& tunin
   const int rows = tuning.share.rows, quads = tuning.share.columns / 4;
   const int across = tuning.shares_across();
   const auto a_tile = g.local<T>("a_tile", 2, tuning.depth, tuning.group.rows + 4);
-  const auto b_tile = g.local<Quad<T>>("b_tile", 2, tuning.depth, tuning.group.columns / 4);
+  const QuadTiles<T> b_tile(g, {tuning.depth, tuning.group.columns});
   const auto sums = g.per_item_array<Quad<T>>("sums", rows, quads, 0);
   const auto for_each_sum = [&](const Item& i, const auto& visit) {
     loop(range(rows), [&](auto r) {
@@ -74,14 +107,14 @@ void multiply_block(const Group& g, const Product<T>& p, const GemmTuning& tunin
       from_a.deliver(i, [&](auto row, auto number, auto quad) {
         for (int k = 0; k < 4; ++k) a_tile(side, number * 4 + k, row) = quad.lane(k);
       });
-      from_b.deliver(i,
-                     [&](auto row, auto number, auto quad) { b_tile(side, row, number) = quad; });
+      from_b.deliver(
+          i, [&](auto row, auto number, auto quad) { b_tile.put(side, row, number, quad); });
       fetch(i, step + 1);
     });
     g.phase([&](Item i) {
       loop(range(tuning.depth), [&](auto k) {
         for_each_sum(i, [&](Ref<Quad<T>>&& sum, auto row, auto number) {
-          std::move(sum) = fma(a_tile(side, k, row), b_tile(side, k, number), sum);
+          std::move(sum) = fma(a_tile(side, k, row), b_tile.at(side, k, number), sum);
         });
       });
     });
