@@ -56,7 +56,7 @@ TEST_CASE("NVIDIA's sort counts all digits at once, and moves keys stably by one
     for (const unsigned key : keys) ++board[pass * 256 + (key >> 8 * pass & 255)];
     board[pass * 256 + 255] += 77;
   }
-  check_nvidia_form(count_all_digits<unsigned, unsigned>({tiling, 3}),
+  check_nvidia_form(count_all_digits<unsigned, unsigned>(tiling, 3),
                     {input(keys), exactly(board, {rows, 256})});
 
   for (const unsigned shift : {0, 8}) {
@@ -97,12 +97,13 @@ TEST_CASE("NVIDIA's kernels are proved as they are tuned") {
   constexpr Target nvidia = Target::nvidia;
   const Tiling stream = tuning::stream(nvidia, 4, size_limit);
   for (const AnyKernel& tuned : std::initializer_list<AnyKernel>{
-           sum_strided<float>(tuning::sum(100)),
-           reduce_in_one_pass<Affine>(Then{}, tuning::one_pass_reduce(sizeof(Affine))),
+           reduce_tiles<float>({}, tuning::sum(nvidia)),
+           reduce_in_one_pass<unsigned>({}, tuning::one_pass_reduce(4, true)),
+           reduce_in_one_pass<Affine>(Then{}, tuning::one_pass_reduce(sizeof(Affine), false)),
            scan_in_one_pass<true, unsigned>({}, ScanKind::inclusive, stream),
            copy_if_in_one_pass<int>([](auto v) { return v > 0; }, stream),
            count_bytes(tuning::histogram(nvidia)),
-           count_all_digits<double, std::int64_t>(tuning::count_all_digits(100)),
+           count_all_digits<double, std::int64_t>(tuning::digit_count_step, 1000),
            move_looking_back<float, unsigned, unsigned>(tuning::sort(nvidia, 4, size_limit), false),
            move_looking_back<double, int, std::int64_t>(tuning::sort(nvidia, 12, size_limit), true),
            gemm_tensor(tuning::tensor_gemm, {true, true}),

@@ -40,6 +40,8 @@ TEST_CASE_FIXTURE(CacheFixture, "a built program is stored once and used again")
   build_and_run();
   CHECK(fs::last_write_time(file) == long_ago);
 
+  const built::shift unkept(default_queue(), {.wide = true, .keeps_binary = false});
+  CHECK(files().size() == 1);
   const built::shift wide(default_queue(), {.wide = true});
   CHECK(files().size() == 2);
 }

@@ -16,8 +16,9 @@ template <ElementType T>
 Buffer<T> tile_totals(const Runner& run, const Buffer<T>& x, const T& identity,
                       const Operator<T>& op, Tiling tiling) {
   const auto totals = run.scratch<T>(shape(tiling.count(x.size())));
-  run.launcher([&] { return reduce_tiles(op, tiling); }, tiling.name() + fingerprint(op))(x, totals,
-                                                                                          identity);
+  const auto launcher = run.launcher([&] { return reduce_tiles(op, tiling); },
+                                     tiling.name() + fingerprint(op), Favour::first_start);
+  launcher(x, totals, identity);
   return totals;
 }
 
@@ -37,28 +38,19 @@ T sum_on_host(std::vector<T> terms) {
   return terms[0];
 }
 
-/// A few sums that add up to that of `x`. The host adds them sooner than another kernel starts.
-template <NumberType T>
-Buffer<T> partial_sums(const Runner& run, const Buffer<T>& x, const T& zero) {
-  if (run.target() == Target::cpu) return tile_totals<T>(run, x, zero, {}, tuning::serial);
-  const Strided step = tuning::sum(run.compute_units());
-  if (x.size() <= tuning::few_terms) return tile_totals<T>(run, x, zero, {}, step);
-  const auto sums = run.scratch<T>(shape(step.groups(x.size())));
-  run.launcher([&] { return sum_strided<T>(step); })(x, sums, zero);
-  return sums;
-}
-
 template <ElementType T>
 T grand_total(const Runner& run, const Buffer<T>& x, const T& identity, const Operator<T>& op) {
   if constexpr (NumberType<T>) {
-    if (op.is_sum()) return sum_on_host(partial_sums(run, x, identity).read());
+    const Tiling tiling = tuning::sum(run.target());
+    if (op.is_sum() && tiling.count(x.size()) <= tuning::most_host_terms)
+      return sum_on_host(tile_totals(run, x, identity, op, tiling).read());
   }
   if (!run.groups_may_wait()) {
     const Buffer<T> totals =
         tile_totals(run, x, identity, op, tuning::stream(run.target(), sizeof(T), x.size()));
     return totals.size() == 1 ? totals.read()[0] : grand_total(run, totals, identity, op);
   }
-  const Tiling tiling = tuning::one_pass_reduce(sizeof(T));
+  const Tiling tiling = tuning::one_pass_reduce(sizeof(T), op.is_sum());
   const auto launcher =
       run.launcher([&] { return reduce_in_one_pass(op, tiling); }, fingerprint(op));
   const auto total = run.scratch<T>(shape(1));

@@ -30,6 +30,11 @@ struct Mail {
   std::uint32_t stamp;
 };
 
+/// Which first call to make quick: that of each later process, or the very first. They differ on
+/// PoCL, which compiles a kernel once more to hand out its binary, and has a slower cache of its
+/// own.
+enum class Favour : std::uint8_t { later_starts, first_start };
+
 /// One call's hold on its queue's workspace. A queue converts to it.
 class Runner {
  public:
@@ -64,12 +69,16 @@ class Runner {
   /// built on a thread of its own, so the kernels that a call asks for early get ready side by
   /// side.
   template <std::invocable Make>
-  auto launcher(const Make& make, const std::string& variant = {}) const {
+  auto launcher(const Make& make, const std::string& variant = {},
+                Favour favour = Favour::later_starts) const {
     using Build = std::shared_future<decltype(jit(make(), queue()))>;
     const Workspace::KernelKey key{typeid(Make), variant};
     const auto start = [&] {
-      const Build build = std::async(std::launch::async, [this, kernel = make()] {
-        return jit(kernel, queue(), workspace_->options);
+      LaunchOptions options = workspace_->options;
+      if (favour == Favour::first_start && launch::is_pocl(workspace_->queue.device()))
+        options.keeps_binary = false;
+      const Build build = std::async(std::launch::async, [this, options, kernel = make()] {
+        return jit(kernel, queue(), options);
       });
       started_.emplace_back(key, [build] { build.get(); });
       return build;

@@ -32,7 +32,8 @@ void scan(const Runner& run, const Buffer<T>& x, const Buffer<T>& y, const T& id
     return;
   }
   if (tiling.is_serial()) {
-    const auto relay = run.launcher([&] { return scan_in_relay<InPlace>(op, kind); }, variant);
+    const auto relay = run.launcher([&] { return scan_in_relay<InPlace>(op, kind); }, variant,
+                                    Favour::first_start);
     run.relay<T>(x.size(), tuning::totalling_per_scan,
                  [&](const auto&... shares) { launch(relay, shares...); });
     return;

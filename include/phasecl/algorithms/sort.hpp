@@ -31,8 +31,10 @@ void radix_sort(const Runner& run, Buffer<K> keys, Buffer<V> values) {
   };
 
   if (run.groups_may_wait()) {
-    const auto count = run.launcher(
-        [&] { return count_all_digits<K, Offset>(tuning::count_all_digits(run.compute_units())); });
+    const auto count = run.launcher([&] {
+      return count_all_digits<K, Offset>(tuning::digit_count_step,
+                                         tuning::digit_count_groups * run.compute_units());
+    });
     const auto move =
         run.launcher([&] { return move_looking_back<K, V, Offset>(tiling, has_values); }, variant);
     const auto board = run.zeroed_scratch<Offset>(shape(KeyOrder<K>::digits + tiles, digit_values));

@@ -25,15 +25,6 @@ struct Tiling {
   }
 };
 
-/// Tiles that a limited number of groups take in turn.
-struct Strided : Tiling {
-  int most_groups;
-
-  constexpr std::size_t groups(std::size_t elements) const {
-    return std::min<std::size_t>(count(elements), most_groups);
-  }
-};
-
 /// A group's share of a matrix.
 struct Block {
   int rows;
@@ -120,12 +111,13 @@ constexpr Tiling stream(Target target, std::size_t element_bytes, std::size_t el
   return odd_runs(128, target == Target::nvidia ? 32 << 10 : 12 << 10, element_bytes);
 }
 
-/// Up to here, a GPU adds one tile a group, which its compiler takes less time over than a loop.
-inline constexpr std::size_t few_terms = 1 << 22;
-constexpr Strided sum(int compute_units) { return {{256, 8}, 8 * compute_units}; }
+constexpr Tiling sum(Target target) { return target == Target::cpu ? serial : Tiling{256, 8}; }
+/// The host reads and adds this many tiles' sums as soon as a device would.
+inline constexpr std::size_t most_host_terms = 2048;
 
 /// Larger groups make fewer batches, which wait for each other in a chain.
-constexpr Tiling one_pass_reduce(std::size_t element_bytes) {
+constexpr Tiling one_pass_reduce(std::size_t element_bytes, bool is_sum) {
+  if (is_sum) return {512, 16};
   return odd_runs(element_bytes <= 8 ? 512 : 128, 40 << 10, element_bytes);
 }
 
@@ -138,7 +130,9 @@ constexpr Tiling sort(Target target, std::size_t element_bytes, std::size_t elem
   return {256, std::max(static_cast<int>(tile_bytes / element_bytes / 256), 1)};
 }
 
-constexpr Strided count_all_digits(int compute_units) { return {{256, 8}, 8 * compute_units}; }
+/// The count of all passes' digits: what a group reads at once, and the groups that fill a unit.
+inline constexpr Tiling digit_count_step{256, 8};
+inline constexpr int digit_count_groups = 8;
 
 constexpr HistogramTuning histogram(Target target) {
   if (target == Target::cpu) return {1, 8};

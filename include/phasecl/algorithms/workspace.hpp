@@ -48,7 +48,7 @@ struct Workspace {
 
   Workspace(const cl::CommandQueue& queue, const LaunchOptions& options)
       : queue(queue),
-        options{options.target(queue), options.wide},
+        options{options.target(queue), options.wide, options.keeps_binary},
         compute_units(
             static_cast<int>(this->queue.device().getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>())),
         float_lanes(this->queue.device().getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>()) {}
@@ -76,7 +76,7 @@ class Workspaces {
 
   std::shared_ptr<Workspace> of(const cl::CommandQueue& queue, const LaunchOptions& options) {
     const std::lock_guard lock(mutex_);
-    return recent_.find_or({queue(), options.form, options.wide},
+    return recent_.find_or({queue(), options.form, options.wide, options.keeps_binary},
                            [&] { return std::make_shared<Workspace>(queue, options); });
   }
 
@@ -90,6 +90,7 @@ class Workspaces {
     cl_command_queue queue;
     std::optional<Target> form;
     bool wide;
+    bool keeps_binary;
     bool operator==(const Key&) const = default;
   };
 

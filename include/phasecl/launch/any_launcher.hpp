@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <memory>
-#include <optional>
+
 #include <span>
 #include <vector>
 
@@ -11,24 +11,13 @@
 
 namespace phasecl {
 
-/// For tests and benchmarks: the defaults suit the device and the launch.
-struct LaunchOptions {
-  std::optional<Target> form{};
-  bool wide = false;  // 64-bit index arithmetic in small launches too
-
-  Target target(const cl::CommandQueue& queue) const {
-    return form ? *form : target_for(launch::Queue(queue).device());
-  }
-};
-
 /// A `Launcher` without its types. Copies share the built kernel, and threads may share either.
 class AnyLauncher {
  public:
   AnyLauncher(const cl::CommandQueue& queue, launch::Program program,
               const LaunchOptions& options = {})
       : queue_(std::make_shared<launch::Queue>(queue)),
-        kernel_(std::make_shared<launch::DeviceKernel>(*queue_, std::move(program),
-                                                       options.target(queue), options.wide)) {}
+        kernel_(std::make_shared<launch::DeviceKernel>(*queue_, std::move(program), options)) {}
 
   // A move copies, so that no launcher is left without its kernel.
   AnyLauncher(const AnyLauncher&) = default;

@@ -94,14 +94,15 @@ inline std::string cache_key(const cl::Device& device, const Form& form,
               text_of(device.getInfo<CL_DRIVER_VERSION>()), '\n', options, '\n', form.source);
 }
 
-inline cl::Kernel build(const Queue& queue, const Form& form, bool is_small) {
+inline cl::Kernel build(const Queue& queue, const Form& form, bool is_small,
+                        bool keeps_binary = true) {
   const std::string options = join("-cl-std=CL1.2 -w ", is_small ? small_option : "");
   const CacheEntry cached(cache_folder(), cache_key(queue.device(), form, options));
   std::optional<cl::Program> built;
   if (const auto binary = cached.load()) built = from_binary(queue, *binary, options);
   if (!built) {
     built = from_source(queue, form, options);
-    cached.store([&] { return binary_of(*built); });
+    if (keeps_binary) cached.store([&] { return binary_of(*built); });
   }
   cl_int status = CL_SUCCESS;
   cl::Kernel kernel(clCreateKernel((*built)(), form.entry.c_str(), &status));

@@ -26,6 +26,10 @@ inline std::string description_of(const cl::Device& device) {
   return join(name_of(device), " (", text_of(platform_of(device).getInfo<CL_PLATFORM_NAME>()), ")");
 }
 
+inline bool is_pocl(const cl::Device& device) {
+  return text_of(platform_of(device).getInfo<CL_PLATFORM_NAME>()) == "Portable Computing Language";
+}
+
 /// A simulator that claims every type counts as a GPU.
 inline std::string type_of(const cl::Device& device) {
   const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <phasecl/launch/build.hpp>
+#include <phasecl/launch/options.hpp>
 #include <phasecl/launch/range_memo.hpp>
 
 namespace phasecl::launch {
@@ -41,10 +42,10 @@ class BuiltKernel {
 /// One form of a program on one device, in both index widths. Threads may share it.
 class DeviceKernel {
  public:
-  DeviceKernel(const Queue& queue, Program program, Target target, bool is_always_wide)
+  DeviceKernel(const Queue& queue, Program program, const LaunchOptions& options)
       : program_(std::move(program)),
-        form_(program_.form_for(target)),
-        is_always_wide_(is_always_wide) {
+        form_(program_.form_for(options.target(queue.get()))),
+        options_(options) {
     check_fit(program_, form_, queue.device());
     kernel_for(queue, /*is_small=*/true);
   }
@@ -105,9 +106,9 @@ class DeviceKernel {
   }
 
   BuiltKernel& kernel_for(const Queue& queue, bool is_small) {
-    is_small = is_small && !is_always_wide_;
+    is_small = is_small && !options_.wide;
     std::optional<BuiltKernel>& kernel = is_small ? small_ : wide_;
-    if (!kernel) kernel.emplace(build(queue, form_, is_small));
+    if (!kernel) kernel.emplace(build(queue, form_, is_small, options_.keeps_binary));
     return *kernel;
   }
 
@@ -141,7 +142,7 @@ class DeviceKernel {
 
   Program program_;
   const Form& form_;
-  bool is_always_wide_;
+  LaunchOptions options_;
   std::mutex mutex_;
   RangeMemo ranges_{program_, form_};
   std::optional<BuiltKernel> small_;

@@ -82,28 +82,6 @@ auto reduce_tiles(const Operator<T>& op, Tiling tiling) {
   return kernel("reduce_tiles", in<T>("x"), out<T>("totals"), value<T>("identity"), body);
 }
 
-/// Adds all of `x`, in no order that matters, into a sum for each group.
-template <NumberType T>
-auto sum_strided(Strided step) {
-  const auto body = [&](Group& g, const In<T>& x, const Out<T>& sums, const Value<T>& zero) {
-    launch_strided(g, x.size(), step);
-    g.require(sums.size() == g.count());
-    const Operator<T> add;
-    const auto own = g.per_item<T>("own", zero);
-    g.phase([&](Item i) {
-      for_strided(g, i, x.size(), step, [&](auto at) {
-        auto sum = var<T>("sum", x[at]);
-        loop(range(1, step.per_item),
-             [&](auto k) { sum = add(sum, x.at_or(at + k * step.items, zero)); });
-        own = add(own, sum);
-      });
-    });
-    const auto total = group_reduce(g, own, add);
-    g.once([&] { sums[g.id()] = total; });
-  };
-  return kernel("sum_strided", in<T>("x"), out<T>("sums"), value<T>("zero"), body);
-}
-
 /// Combines all of `x` into `result[0]`.
 template <ElementType T>
 auto reduce_in_one_pass(const Operator<T>& op, Tiling tiling) {

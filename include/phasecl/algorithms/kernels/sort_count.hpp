@@ -48,15 +48,15 @@ auto count_digits(Tiling tiling) {
 /// Adds the number of keys with each digit in each pass to `counts(pass, digit)`, and perhaps some
 /// padding to the highest digit's.
 template <SortKey K, std::integral Offset>
-auto count_all_digits(Strided step) {
+auto count_all_digits(Tiling step, int most_groups) {
   const auto body = [&](Group& g, const In<K>& keys, const InOut<Offset, 2>& counts) {
     constexpr int passes = KeyOrder<K>::digits;
-    launch_strided(g, keys.size(), step);
+    g.launch(groups(min(ceil_div(keys.size(), step.size()), most_groups)), items(step.items));
     g.require(counts.extent(0) >= passes && counts.extent(1) == digit_values);
     const auto bins = g.local<unsigned>("bins", passes, digit_values, fill(0));
     const auto held = g.per_item_array<K>("held", step.per_item, 0);
     g.phase([&](Item i) {
-      for_strided(g, i, keys.size(), step, [&](auto at) {
+      loop(range(g.id() * step.size() + i, keys.size(), g.count() * step.size()), [&](auto at) {
         loop(range(step.per_item),
              [&](auto k) { held[k] = keys.at_or(at + k * step.items, KeyOrder<K>::last()); });
         loop(range(step.per_item), [&](auto k) {

@@ -27,17 +27,6 @@ inline Tile launch_tiles(const Group& g, const Value<Index>& size, Tiling tiling
   return tile_of(g.id(), size, tiling);
 }
 
-/// Launches up to `most_groups`, which take the tiles in turn.
-inline void launch_strided(const Group& g, const Value<Index>& size, Strided strided) {
-  g.launch(groups(min(ceil_div(size, strided.size()), strided.most_groups)), items(strided.items));
-}
-
-/// Calls `visit(position)` with the first of an item's positions in each of its group's tiles.
-inline void for_strided(const Group& g, const Item& i, const Value<Index>& size, Tiling tiling,
-                        const std::function<void(const Value<Index>&)>& visit) {
-  loop(range(g.id() * tiling.size() + i, size, g.count() * tiling.size()), visit);
-}
-
 /// Calls `visit(position in the tile)` for an item's share, with neighbours at adjacent positions.
 inline void for_striped(const Tiling& tile, const Item& i,
                         const std::function<void(const Value<Index>&)>& visit) {
