@@ -89,7 +89,7 @@ TEST_CASE("a long scan of floats does not swallow its elements") {
   std::vector<float> host(size, 0.25F);
   host[0] = 1 << 24;
   const Buffer<float> x(queue, host), y(queue, size);
-  const auto last = doctest::Approx((1 << 24) + size / 4).epsilon(1e-3);
+  const auto last = doctest::Approx(0x1p24 + 0.25 * size).epsilon(1e-3);
   inclusive_scan(queue, x, y);
   CHECK(y.read().back() == last);
   inclusive_scan(queue, x, y, 0, [](auto a, auto b) { return a + b; });
@@ -99,7 +99,8 @@ TEST_CASE("a long scan of floats does not swallow its elements") {
 TEST_CASE("a sum of signed integers wraps") {
   const auto queue = default_queue();
   const auto host = random_integers<std::int64_t>(4'200'001);
-  const auto sum = std::accumulate(host.begin(), host.end(), std::uint64_t{0});
+  std::uint64_t sum = 0;
+  for (const std::int64_t element : host) sum += element;
   const Buffer<std::int64_t> x(queue, host);
   for (const LaunchOptions& form : forms) CHECK(reduce({queue, form}, x) == std::int64_t(sum));
 }

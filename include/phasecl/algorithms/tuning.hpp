@@ -73,7 +73,6 @@ inline constexpr Tiling serial{1, 1 << 17};
 inline constexpr int vector_bytes = 64;
 /// Runs of memory that a CPU reads side by side, which keeps more loads in flight.
 inline constexpr int serial_streams = 4;
-
 /// Structs that a CPU combines among themselves, which need not wait for its running total.
 inline constexpr int serial_run = 4;
 /// Copies of the sort's counters, a power of two, so that equal digits do not wait for each other.
@@ -124,10 +123,11 @@ constexpr Tiling one_pass_reduce(std::size_t element_bytes, bool is_sum) {
 /// `element_bytes` counts a key and its value.
 constexpr Tiling sort(Target target, std::size_t element_bytes, std::size_t elements) {
   if (target == Target::cpu) return serial;
-  const std::size_t tile_bytes = target != Target::nvidia   ? 16 << 10
-                                 : elements <= few_elements ? 8 << 10
-                                                            : 36 << 10;
-  return {256, std::max(static_cast<int>(tile_bytes / element_bytes / 256), 1)};
+  const int row_bytes = 256 * static_cast<int>(element_bytes);
+  // Rounded up, as each tile takes 1 KB of scratch memory.
+  if (target == Target::nvidia && elements <= few_elements)
+    return {256, ((8 << 10) - 1) / row_bytes + 1};
+  return {256, std::max((target == Target::nvidia ? 36 << 10 : 16 << 10) / row_bytes, 1)};
 }
 
 /// The count of all passes' digits: what a group reads at once, and the groups that fill a unit.
