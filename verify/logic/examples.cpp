@@ -38,7 +38,7 @@ class Walk {
       if (value(formula_) != 1) {
         steer(formula_, 1);
       } else if (!mend_functions()) {
-        return model();
+        return Model::of(inputs_, [&](Term term) { return value(term); });
       }
     }
     return std::nullopt;
@@ -47,16 +47,6 @@ class Walk {
  private:
   Int& value(Term term) { return evaluator_.values[evaluator_.slot_of(term)]; }
   bool toss() { return random_() % 2 == 0; }
-
-  Model model() {
-    Model model;
-    for (const Term input : inputs_) {
-      model.entries.push_back({input, {}, value(input)});
-      for (const Term operand : input->operands)
-        model.entries.back().operands.push_back(value(operand));
-    }
-    return model;
-  }
 
   /// Whether a function gave two values for what may be the same operands.
   bool mend_functions() {
@@ -150,6 +140,17 @@ class Walk {
 };
 
 }  // namespace
+
+Model Model::of(const Terms& terms, const std::function<Int(Term)>& value) {
+  Model model;
+  for (const Term term : terms) {
+    if (term->kind != Kind::apply) continue;
+    model.entries.push_back({term, {}, value(term)});
+    for (const Term operand : term->operands)
+      model.entries.back().operands.push_back(value(operand));
+  }
+  return model;
+}
 
 Int Model::value_of(Term unknown) const {
   for (const Entry& entry : entries) {

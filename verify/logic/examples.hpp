@@ -13,6 +13,9 @@ struct Model {
   };
   std::vector<Entry> entries;
 
+  /// With an entry for each unknown and application among `terms`.
+  static Model of(const Terms& terms, const std::function<Int(Term)>& value);
+
   /// An unknown that the formula leaves free has the value nearest to zero.
   Int value_of(Term unknown) const;
 };

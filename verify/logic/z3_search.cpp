@@ -181,14 +181,7 @@ Int Search::value_of(Term term) {
 }
 
 Model Search::model() {
-  Model model;
-  for (const Term term : subterms_) {
-    if (term->kind != Kind::apply) continue;
-    model.entries.push_back({term, {}, value_of(term)});
-    for (const Term operand : term->operands)
-      model.entries.back().operands.push_back(value_of(operand));
-  }
-  return model;
+  return Model::of(subterms_, [&](Term term) { return value_of(term); });
 }
 
 }  // namespace phasecl::logic

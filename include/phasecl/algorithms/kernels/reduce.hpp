@@ -17,7 +17,8 @@ Value<T> reduce_run(std::span<const Value<T>> run, const Operator<T>& op) {
   return op(left, reduce_run(run.subspan(run.size() / 2), op));
 }
 
-/// Adds several streams of vectors side by side, and gives the position of the rest of the tile.
+/// Adds several streams of vectors side by side into `total`, which starts as zero, and gives the
+/// position of the rest of the tile.
 template <NumberType T, ir::Mode M>
 Value<Index> add_whole_vectors(const Tile& tile, const ArrayHandle<T, 1, ir::Storage::global, M>& x,
                                Var<T>& total) {

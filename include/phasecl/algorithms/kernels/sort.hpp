@@ -26,7 +26,6 @@ class DigitMove {
         from_(from),
         to_(to),
         values_(values),
-
         shift_(shift) {
     if (values) g.require(values->from.size() == from.size() && values->to.size() == to.size());
   }
@@ -156,7 +155,6 @@ class DigitMove {
   In<K> from_;
   Out<K> to_;
   std::optional<Values> values_;
-
   Value<unsigned> shift_;
 };
 
